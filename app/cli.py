@@ -1,0 +1,42 @@
+"""The `fieldmarks` command."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+from ..tasks.errors import advice
+from . import commands
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="fieldmarks", description="Interest tags and entities from tweets, in DuckDB."
+    )
+    parser.add_argument("--workspace", metavar="FOLDER", help=commands.WORKSPACE_HELP)
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in iter_modules(commands.__path__):
+        register = getattr(import_module(f"{commands.__name__}.{module.name}"), "register", None)
+        if register:
+            register(subparsers)
+    return parser
+
+
+def main(argv: list[str] | None = None) -> int:
+    args = build_parser().parse_args(argv)
+    try:
+        args.handler(args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("Stopped. The last results are intact.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # `| head` has seen enough. Keep Python's last flush from complaining.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        if not (message := advice(error)):
+            raise
+        print(f"fieldmarks: {message}", file=sys.stderr)
+        return 1
+    return 0

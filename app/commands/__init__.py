@@ -1,0 +1,25 @@
+"""One module per group of commands. Each has `register`, and imports heavy code only when run."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+WORKSPACE_HELP = "the workspace folder (default: $FIELDMARKS_WORKSPACE, else ./workspace)"
+
+
+def add_command(
+    subparsers: Any, name: str, handler: Callable[[argparse.Namespace], None]
+) -> argparse.ArgumentParser:
+    """Add a command that takes --workspace. The handler's docstring is its help."""
+    parser = subparsers.add_parser(name, help=handler.__doc__, description=handler.__doc__)
+    parser.add_argument(
+        "--workspace", metavar="FOLDER", default=argparse.SUPPRESS, help=WORKSPACE_HELP
+    )
+    parser.set_defaults(handler=handler)
+    return parser
+
+
+def existing(paths: list[Path]) -> list[Path]:
+    """The paths made absolute. A missing one fails here, before Prefect takes seconds to start."""
+    return [path.expanduser().resolve(strict=True) for path in paths]

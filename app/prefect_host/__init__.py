@@ -1,0 +1,1 @@
+"""The Prefect server and worker that commands start or find."""

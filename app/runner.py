@@ -1,0 +1,73 @@
+"""Running a flow from the command line, on the workspace's server or a temporary one."""
+
+import logging
+import os
+import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ..tasks.errors import UserError
+from ..tasks.workspace import Workspace
+from .prefect_host.address import served_port
+from .prefect_host.server import listen, server_process, use_prefect_home
+from .terminal import printable
+
+
+@contextmanager
+def prefect_server(workspace: Workspace) -> Iterator[None]:
+    if port := served_port(workspace):
+        use_prefect_home(workspace.prefect_home, port)
+        yield
+        return
+    print("Starting Prefect (`fieldmarks serve` keeps it running)", file=sys.stderr)
+    with TemporaryDirectory(prefix="fieldmarks-", ignore_cleanup_errors=True) as home:
+        listener = listen(0)
+        use_prefect_home(Path(home), listener.getsockname()[1])
+        password = secrets.token_urlsafe()
+        os.environ["PREFECT_API_AUTH_STRING"] = password
+        os.environ["PREFECT_SERVER_API_AUTH_STRING"] = password
+        with server_process(listener, temporary=True):
+            try:
+                yield
+            finally:
+                drain_prefect()
+
+
+def drain_prefect() -> None:
+    """Send the queued logs and events now; at exit they would wait for a server that is gone."""
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    APILogWorker.drain_all(timeout=5)
+    EventsWorker.drain_all(timeout=5)
+
+
+def show_progress() -> None:
+    handler = logging.StreamHandler(sys.stderr)
+    handler.addFilter(lambda record: hasattr(record, "for_user"))
+    logging.getLogger("prefect.flow_runs").addHandler(handler)
+
+
+def run_flow(name: str, folder: Path | str | None, **parameters: Any) -> Any:
+    """Run flows/`name`.py's flow of that name, print its summary, and return its `Run`."""
+    workspace = Workspace.find(folder)
+    with prefect_server(workspace):
+        # Prefect's own lines and tracebacks go to its logs, not to the terminal.
+        os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
+        flow = getattr(import_module(f"..flows.{name}", __package__), name)
+        from prefect.exceptions import ParameterTypeError
+
+        show_progress()
+        try:
+            run = flow(workspace=workspace.root, **parameters)
+        except ParameterTypeError as error:
+            raise UserError(str(error)) from error
+    width = max(map(len, run.counts), default=0)
+    lines = [f"  {label:<{width}}  {count:>11,}" for label, count in run.counts.items()]
+    print("", *map(printable, lines + run.notes), sep="\n")
+    return run

@@ -1,0 +1,1 @@
+"""Thin Prefect tasks, over folders of plain functions that do not import Prefect."""

@@ -1,0 +1,21 @@
+"""Child processes that never outlive their parent, even after `kill -9`."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+
+
+def exit_with_parent(last_act: Callable[[], None] = lambda: None) -> None:
+    """Call in a multiprocessing child. Ctrl-C is left to the parent, which stops its children."""
+
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        last_act()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

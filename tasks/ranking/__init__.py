@@ -1,0 +1,1 @@
+"""From tagged words to each user's ranked tags."""

@@ -1,0 +1,56 @@
+"""Connections to the private database. Callers hold the workspace's lock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import duckdb
+import polars as pl
+
+from ...sql import query
+from ..workspace import Workspace
+from .results import OFFLINE
+
+Connection = duckdb.DuckDBPyConnection
+
+
+@contextmanager
+def connect(workspace: Workspace, *, read_only: bool = False) -> Iterator[Connection]:
+    """Open the private database. Close it before slow work: that returns its memory."""
+    config = OFFLINE | {
+        # The published file is a copy of this one, and must open in DuckDB 1.x.
+        "storage_compatibility_version": "v1.0.0",
+        "memory_limit": "1400MB",
+        "temp_directory": str(workspace.scratch / "duckdb"),
+        "preserve_insertion_order": False,
+    }
+    with duckdb.connect(workspace.database, read_only=read_only, config=config) as db:
+        db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+        yield db
+
+
+@contextmanager
+def transaction(workspace: Workspace) -> Iterator[Connection]:
+    """A connection whose changes are all kept or, after an error or a kill, all dropped."""
+    with connect(workspace) as db:
+        db.begin()
+        yield db
+        db.commit()
+
+
+def execute(db: Connection, name: str, **values: Any) -> Connection:
+    """Run the statements of sql/`name`.sql, binding each one's `$name` values.
+
+    A Polars frame among the values is visible as a table of that name instead.
+    """
+    for key, value in values.items():
+        if isinstance(value, pl.DataFrame):
+            db.register(key, value.to_arrow())
+    for statement in db.extract_statements(query(name)):
+        db.execute(statement, {key: values[key] for key in statement.named_parameters})
+    return db
+
+
+def frame(db: Connection, name: str, **values: Any) -> pl.DataFrame:
+    """The rows of the last statement of sql/`name`.sql."""
+    return pl.DataFrame(execute(db, name, **values).to_arrow_table())

@@ -1,0 +1,41 @@
+"""Reading the published results. Kept free of heavy imports, so that commands answer at once."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import duckdb
+
+from ...sql import query
+from ..errors import UserError
+from ..workspace import Workspace
+
+OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
+
+
+@contextmanager
+def open_results(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A read-only connection to results.duckdb. DuckDB's errors come out as plain messages."""
+    if not workspace.results.exists():
+        raise UserError(
+            f"No results in {workspace.root} yet. Run `fieldmarks tag FILE`, "
+            "or name another folder with --workspace."
+        )
+    try:
+        with duckdb.connect(workspace.results, read_only=True, config=OFFLINE) as db:
+            db.execute("SET TimeZone = 'UTC'")
+            yield db
+    except duckdb.Error as error:
+        if "Could not set lock" in str(error):
+            raise UserError(
+                f"Another program has {workspace.results} open for writing. "
+                "Close it there, or reopen it read-only."
+            ) from error
+        raise UserError(str(error)) from error
+
+
+def rows(db: duckdb.DuckDBPyConnection, name: str, **values: Any) -> list[dict[str, Any]]:
+    """The rows of sql/`name`.sql, as dictionaries."""
+    result = db.execute(query(name), values)
+    columns = [column[0] for column in result.description]
+    return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]

@@ -1,0 +1,71 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from fieldmarks.app.prefect_host.address import announce
+from fieldmarks.app.prefect_host.server import listen, server_process, use_prefect_home
+from fieldmarks.tasks.warehouse.migrations import migrate
+from fieldmarks.tasks.workspace import Workspace
+
+FIELDMARKS = str(Path(sys.executable).with_name("fieldmarks"))
+
+
+def pytest_configure(config):
+    """Choose the test server's port before any test module imports Prefect."""
+    from tempfile import TemporaryDirectory
+
+    home = TemporaryDirectory(prefix="fieldmarks-tests-", ignore_cleanup_errors=True)
+    config.add_cleanup(home.cleanup)
+    config.listener = listen(0)
+    use_prefect_home(Path(home.name), config.listener.getsockname()[1])
+    os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
+    os.environ.pop("FIELDMARKS_WORKSPACE", None)
+
+
+@pytest.fixture(scope="session")
+def prefect_server(pytestconfig):
+    """One real Prefect server for every test that calls a flow. Gives its port."""
+    from fieldmarks.app.runner import drain_prefect
+
+    port = pytestconfig.listener.getsockname()[1]
+    with server_process(pytestconfig.listener, temporary=True):
+        yield port
+        drain_prefect()
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    """An empty, migrated workspace, for calling `task.fn` and warehouse functions."""
+    workspace = Workspace(tmp_path / "workspace")
+    migrate(workspace)
+    return workspace
+
+
+@pytest.fixture
+def published():
+    """published(workspace, sql, *values): rows of results.duckdb, as an analyst gets them."""
+
+    def rows(workspace, sql, *values):
+        with duckdb.connect(workspace.results, read_only=True) as db:
+            return db.execute(sql, values).fetchall()
+
+    return rows
+
+
+@pytest.fixture
+def cli(prefect_server, workspace):
+    """cli("tag", path): the real command in `workspace`, sharing the tests' Prefect server."""
+
+    def run(*args, check=True, env=None):
+        command = [FIELDMARKS, "--workspace", str(workspace.root), *map(str, args)]
+        done = subprocess.run(command, capture_output=True, text=True, env=os.environ | (env or {}))
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == 0 or not check, done.stderr
+        return done
+
+    with announce(workspace, prefect_server):
+        yield run
