@@ -1,0 +1,7 @@
+-- One row: the sizes from which an import's counts follow.
+SELECT
+    (SELECT count(*) FROM staged) AS staged,
+    (SELECT count(*) FROM tweets) AS stored,
+    (SELECT count(*) FROM tweets WHERE kind = 'reply') AS replies,
+    EXISTS (FROM internal.forgotten WHERE kind = 'tweet') OR EXISTS (FROM unwanted) AS any_tweets,
+    EXISTS (FROM internal.forgotten WHERE kind = 'content') AS any_content;

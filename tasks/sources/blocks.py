@@ -1,0 +1,61 @@
+"""A text file as blocks of whole lines, in UTF-8 with Unix line ends."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+
+import chardet
+
+from ..errors import UserError
+from . import limits
+from .batch import NotTweets
+from .members import Member
+
+# Left to choose among all, a detector mistakes a few accents for Baltic or Greek.
+ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252".split()
+
+
+def encoding_of(member: Member, named: str) -> str:
+    head = member.head(limits.MB)
+    name = (
+        named or chardet.detect(head, max_bytes=len(head), include_encodings=ENCODINGS)["encoding"]
+    )
+    if not name:
+        raise NotTweets("it is not a kind of file that holds tweets.")
+    try:
+        return codecs.lookup(io.TextIOWrapper(io.BytesIO(), name).encoding).name
+    except LookupError:
+        raise UserError(f"'{name}' is not an encoding. Try utf-8, cp1252 or cp1251.") from None
+
+
+def line_blocks(member: Member, encoding: str) -> Iterator[bytes]:
+    """Every block ends with a line break."""
+    rest, old_mac = b"", None
+    for chunk in _chunks(member, encoding):
+        if old_mac is None:
+            chunk = chunk.removeprefix(codecs.BOM_UTF8)
+            # Elsewhere a lone carriage return is part of a tweet.
+            old_mac = bool(re.match(rb"[^\r\n]*+\r(?!\r?\n)", chunk))
+        chunk = rest + (chunk.replace(b"\r", b"\n") if old_mac else chunk)
+        end = chunk.rfind(b"\n") + 1
+        if max(chunk.find(b"\n"), len(chunk) - end) > limits.RECORD_BYTES:
+            raise too_large("a line")
+        rest = chunk[end:]
+        if end:
+            yield chunk[:end].replace(b"\r\n", b"\n") if b"\r" in chunk else chunk[:end]
+    if rest:
+        yield rest + b"\n"
+
+
+def _chunks(member: Member, encoding: str) -> Iterator[bytes]:
+    with member.open() as stream:
+        if encoding in ("ascii", "utf-8", "utf-8-sig"):
+            yield from iter(lambda: stream.read(limits.BLOCK_BYTES), b"")
+        else:
+            text = io.TextIOWrapper(stream, encoding, errors="replace", newline="")
+            yield from iter(lambda: text.read(limits.BLOCK_BYTES).encode(), b"")
+
+
+def too_large(what: str) -> UserError:
+    return UserError(f"{what} is over {limits.RECORD_BYTES // limits.MB} MB, which is the limit.")

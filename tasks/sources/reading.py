@@ -1,0 +1,168 @@
+"""From a path to tweets: finding the files under it, and recognising each by its content."""
+
+import codecs
+import re
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import chain
+from pathlib import Path, PurePosixPath
+from xml.etree.ElementTree import ParseError
+
+import polars as pl
+import pyarrow as pa
+
+from ..errors import UserError
+from . import archive, limits
+from .batch import Batch, NotTweets
+from .blocks import encoding_of, line_blocks
+from .delimited import read_delimited
+from .json_records import read_json
+from .json_text import is_json, split_records
+from .members import ZIP, Member, decompressed, disk_member, folder_members, open_zip, zip_members
+from .options import DateOrder, ImportOptions
+from .parquet import read_parquet
+from .tidy import tidy
+from .times import date_order_shown, is_ambiguous
+from .workbook import read_workbook
+
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ParseError, NotImplementedError, UnicodeError)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file of records."""
+
+    member: Member
+    beside: list[Member]  # The files in its folder.
+    is_workbook: bool = False
+
+
+@contextmanager
+def naming(member: Member) -> Iterator[None]:
+    """Put the file's name before any message, and make one of a library's complaint."""
+    try:
+        yield
+    except UserError as error:
+        named = str(error).startswith(member.name)
+        raise error if named else type(error)(f"{member.name}: {error}") from None
+    except (*DAMAGE, pa.ArrowException) as error:
+        raise UserError(f"{member.name}: it is damaged or cut short ({error}).") from None
+
+
+def sources_in(path: Path, stack: ExitStack) -> list[Source]:
+    """The file at `path`, or those in the folder or zip. They can be read while `stack` is open."""
+    if path.is_dir():
+        return _sources(folder_members(path), stack)
+    if not path.is_file():
+        problem = "is not an ordinary file" if path.exists() else "does not exist"
+        raise UserError(f"{path} {problem}.")
+    beside = [disk_member(other) for other in path.parent.glob("*.js")]
+    return _unpacked(disk_member(path), beside if path.suffix == ".js" else [], stack)
+
+
+def _sources(members: list[Member], stack: ExitStack) -> list[Source]:
+    folders = defaultdict(list)
+    for member in members:
+        folders[member.path.parent].append(member)
+    wanted = archive.without_private_parts(members)
+    return [s for member in wanted for s in _unpacked(member, folders[member.path.parent], stack)]
+
+
+def _unpacked(member: Member, beside: list[Member], stack: ExitStack) -> list[Source]:
+    with naming(member):
+        member = decompressed(member)
+        if not member.head(4).startswith(ZIP):
+            return [Source(member, beside)]
+        packed = open_zip(member, stack)
+        if "xl/workbook.xml" in packed.namelist():
+            if sum(entry.file_size for entry in packed.infolist()) > limits.WORKBOOK_BYTES:
+                raise UserError("it is over 1 GB unpacked, which is the limit. Save it as CSV.")
+            return [Source(member, beside, is_workbook=True)]
+        return _sources(zip_members(member, packed), stack)
+
+
+def read_tweets(source: Source, options: ImportOptions) -> Iterator[Batch]:
+    """The file's tweets, in the columns of `tidy.TWEET`."""
+
+    @cache
+    def date_order() -> DateOrder:
+        return _date_order(source, options) if options.date_order == "auto" else options.date_order
+
+    with naming(source.member):
+        for batch in _with_authors(_records(source, options), source.member, options):
+            yield tidy(batch, date_order)
+
+
+def _records(source: Source, options: ImportOptions) -> Iterator[Batch]:
+    member = source.member
+    magic = member.head(4)
+    if source.is_workbook:
+        yield from read_workbook(member, options)
+    elif magic == b"PAR1":
+        yield from read_parquet(member, options)
+    elif magic == OLD_EXCEL:
+        raise NotTweets("it is an old or password-protected Office file. Save it as .xlsx or CSV.")
+    else:
+        yield from _text_records(source, options)
+
+
+def _text_records(source: Source, options: ImportOptions) -> Iterator[Batch]:
+    if not source.member.head(limits.MB).removeprefix(codecs.BOM_UTF8).strip():
+        raise NotTweets("it is empty.")
+    encoding = encoding_of(source.member, options.encoding)
+    blocks = line_blocks(source.member, encoding)
+    first = next(blocks, b"\n")
+    blocks = chain([first], blocks)
+    if archive.is_archive_part(first):
+        yield from archive.read_archive_part(blocks, source.beside, options)
+    elif is_json(first):
+        yield from read_json(split_records(blocks), options)
+    else:
+        yield from read_delimited(blocks, options)
+    if encoding == "cp1252" and not options.encoding:
+        yield Batch(notes=[f"read as {encoding}. If letters look wrong, use --encoding."])
+
+
+def _with_authors(
+    batches: Iterator[Batch], member: Member, options: ImportOptions
+) -> Iterator[Batch]:
+    """Credit a file that has no author column to the option, or else to its name."""
+    stem = re.sub(r"(?:\.\w{2,7}){1,2}$", "", PurePosixPath(member.name).name)
+    anonymous = None
+    for batch in batches:
+        has_authors = "handle" in batch.rows or "account" in batch.rows
+        if anonymous is None and len(batch.rows):
+            anonymous = not has_authors
+            if anonymous and not options.author:
+                batch.notes.append(f"no author column, so its tweets are {stem}'s (see --author).")
+        if anonymous and not has_authors and len(batch.rows):
+            batch = replace(
+                batch, rows=batch.rows.with_columns(handle=pl.lit(options.author or stem))
+            )
+        yield batch
+
+
+def _date_order(source: Source, options: ImportOptions) -> DateOrder:
+    """Read ahead for a date that settles the order, wherever in the file it is."""
+    example = None
+    for batch in _records(source, options):
+        rows = batch.rows
+        if "time" not in rows or rows["time"].dtype != pl.String:
+            continue
+        ids = rows["id"] if "id" in rows else rows["time"].clear(len(rows))
+        if (order := date_order_shown(rows["time"], ids)) != "auto":
+            return order
+        unclear = rows.filter(is_ambiguous(rows["time"])).select("line", "time")
+        example = example or next(unclear.iter_rows(), None)
+    if example is None:
+        return "day-first"  # Every date reads alike both ways.
+    raise UserError(
+        f"the date '{example[1][:40]}' on line {example[0]:,} is ambiguous: it may have the day "
+        "or the month first. Add --date-order day-first or --date-order month-first."
+    )

@@ -1,0 +1,143 @@
+"""Importing files: which to read, and an account of every record in them."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..errors import UserError
+from ..sources.batch import Batch, NotTweets
+from ..sources.options import ImportOptions
+from ..sources.reading import Source, read_tweets, sources_in
+from ..workspace import Workspace
+from .tweets import Staging, staging
+
+MOST_NOTES = 12
+
+
+@dataclass
+class ImportReport:
+    inputs: list[dict[str, Any]] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def add_files(workspace: Workspace, paths: list[Path], options: ImportOptions) -> ImportReport:
+    """Add the tweets under `paths`, all or none."""
+    with staging(workspace) as stage:
+        job = _Import(stage, options, stage.imported())
+        for path in paths:
+            job.read_path(path)
+        if job.files:
+            job.tally += stage.merge()
+            stage.record(job.files)
+    extra = len(job.notes) - MOST_NOTES
+    notes = job.notes[:MOST_NOTES] + ([f"And {extra:,} more notes on files."] if extra > 0 else [])
+    return ImportReport(job.inputs, _counts(job.tally), notes)
+
+
+def _counts(tally: Counter[str]) -> dict[str, int]:
+    always = {
+        "records read": tally["tweets"] + tally["unreadable"] + tally["passed_over"],
+        "tweets added": tally["new"],
+        "replies among them": tally["replies"],
+        "duplicates": tally["duplicate"],
+        "unreadable records": tally["unreadable"],
+    }
+    seldom = {
+        "records that are not tweets": tally["passed_over"],
+        "left out as forgotten, deleted or edited": tally["forgotten"],
+        "stored tweets removed": tally["removed"],
+        "files already imported": tally["known_files"],
+    }
+    return always | {name: count for name, count in seldom.items() if count}
+
+
+@dataclass
+class _Import:
+    stage: Staging
+    options: ImportOptions
+    known: dict[str, dict[str, Any]]
+    files: list[dict[str, Any]] = field(default_factory=list)  # New rows of `imports`.
+    inputs: list[dict[str, Any]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    tally: Counter[str] = field(default_factory=Counter)
+
+    def read_path(self, path: Path) -> None:
+        """A folder or zip may hold other files too, as long as one holds tweets."""
+        others = []
+        with ExitStack() as stack:
+            sources = sources_in(path, stack)
+            for source in sources:
+                staged = self.tally["tweets"]
+                try:
+                    self.read_source(source)
+                except NotTweets as error:
+                    if self.tally["tweets"] > staged:
+                        raise
+                    others.append(str(error))
+        if len(others) == len(sources):
+            raise UserError(others[0] if others else f"{path}: it holds no files of tweets.")
+        self.notes += [f"Left out {reason}" for reason in others]
+
+    def read_source(self, source: Source) -> None:
+        member = source.member
+        inside = member.name[len(str(member.disk_file.parent)) :]
+        key = "\n".join([member.digest(), inside, self.options.model_dump_json()])
+        import_id = hashlib.sha256(key.encode()).hexdigest()[:24]
+        if earlier := self.known.get(import_id):
+            self.tally.update(
+                {name: earlier[name] for name in ("tweets", "unreadable", "passed_over")}
+            )
+            self.tally.update(duplicate=earlier["tweets"], known_files=1)
+        else:
+            self.known[import_id] = self.stage_source(source, import_id)
+            self.files.append(self.known[import_id])
+        self.inputs.append({"file": member.name, "sha256": member.digest()})
+
+    def stage_source(self, source: Source, import_id: str) -> dict[str, Any]:
+        name, formats = source.member.name, set()
+        counts = Counter(tweets=0, unreadable=0, passed_over=0)
+        faults: list[tuple[int, str]] = []
+        undated = 0
+        for batch in _ahead(read_tweets(source, self.options)):
+            self.stage.add_faults(batch, import_id, name)
+            if len(batch.rows):
+                self.stage.add(batch.rows)
+                formats.add(batch.format.name)
+            counts.update(unreadable=len(batch.unreadable), passed_over=batch.passed_over)
+            counts.update(tweets=len(batch.rows))
+            self.tally.update(tweets=len(batch.rows))
+            faults = sorted(faults + batch.unreadable)[:1]
+            undated += batch.undated
+            self.notes += [f"{name}: {note}" for note in batch.notes]
+        self.check(name, counts, faults)
+        self.tally.update(unreadable=counts["unreadable"], passed_over=counts["passed_over"])
+        if undated:
+            self.notes.append(f"{name}: {undated:,} dates could not be read, and are left empty.")
+        described = {"format": ", ".join(sorted(formats)), "sha256": source.member.digest()}
+        return {"import_id": import_id, "file": name, **described, **counts}
+
+    def check(self, name: str, counts: Counter[str], faults: list[tuple[int, str]]) -> None:
+        if not counts.total():
+            raise NotTweets(f"{name}: it holds no tweets.")
+        if not faults:
+            return
+        share = f"{counts['unreadable']:,} of its {counts.total():,} records could not be read"
+        first = f"The first is on line {faults[0][0]:,}: {faults[0][1]}."
+        if 2 * counts["unreadable"] > counts.total():
+            raise UserError(f"{name}: {share}, so nothing was imported. {first}")
+        self.notes.append(f"{name}: {share}; the table unreadable_records lists them. {first}")
+
+
+def _ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """The batches, each read while the one before it is being staged."""
+    with closing(batches), ThreadPoolExecutor(1) as reader:  # type: ignore[type-var]
+        coming = reader.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = reader.submit(next, batches, None)
+            yield batch
