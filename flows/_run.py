@@ -22,7 +22,7 @@ from prefect.runtime import deployment, flow_run
 from pydantic import Field
 
 from ..tasks.errors import UserError, advice
-from ..tasks.warehouse.migrations import migrate
+from ..tasks.warehouse.migrations import migrate, refuse_newer
 from ..tasks.warehouse.publish import publish
 from ..tasks.warehouse.runs import record_run
 from ..tasks.workspace import VARIABLE, Workspace
@@ -129,6 +129,7 @@ def workspace_run(folder: Path | None) -> Iterator[Run]:
     """Hold the workspace for the body. Results are published only if the body ends well."""
     try:
         run = Run(find_workspace(folder))
+        refuse_newer(run.workspace)
         with exclusive(run.workspace):
             migrate(run.workspace)
             with recorded(run):

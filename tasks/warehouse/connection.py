@@ -38,19 +38,30 @@ def transaction(workspace: Workspace) -> Iterator[Connection]:
         db.commit()
 
 
-def execute(db: Connection, name: str, **values: Any) -> Connection:
-    """Run the statements of sql/`name`.sql, binding each one's `$name` values.
+def bound(db: Connection, name: str, values: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    """The statements of sql/`name`.sql, each with its `$name` values.
 
     A Polars frame among the values is visible as a table of that name instead.
     """
     for key, value in values.items():
         if isinstance(value, pl.DataFrame):
             db.register(key, value.to_arrow())
-    for statement in db.extract_statements(query(name)):
-        db.execute(statement, {key: values[key] for key in statement.named_parameters})
+    return [
+        (statement.query, {key: values[key] for key in statement.named_parameters})
+        for statement in db.extract_statements(query(name))
+    ]
+
+
+def execute(db: Connection, name: str, **values: Any) -> Connection:
+    """Run sql/`name`.sql."""
+    for statement, parameters in bound(db, name, values):
+        db.execute(statement, parameters)
     return db
 
 
 def frame(db: Connection, name: str, **values: Any) -> pl.DataFrame:
-    """The rows of the last statement of sql/`name`.sql."""
-    return pl.DataFrame(execute(db, name, **values).to_arrow_table())
+    """Run sql/`name`.sql, and return the rows of its last statement."""
+    *steps, (last, last_parameters) = bound(db, name, values)
+    for statement, parameters in steps:
+        db.execute(statement, parameters)
+    return pl.DataFrame(db.sql(last, params=last_parameters).to_arrow_table())
