@@ -2,4 +2,5 @@
 SELECT DISTINCT unnest([coalesce(seen.handle, seen.user_id), seen.user_id]) AS name
 FROM all_sightings AS seen
 INNER JOIN authors ON authors.author = seen.user_id
-WHERE authors.user_id IN (SELECT user_id FROM users_gone);
+WHERE authors.user_id IN (SELECT user_id FROM users_gone)
+    OR authors.author IN (SELECT user_id FROM users_gone);

@@ -45,8 +45,8 @@ named AS (
 
 SELECT DISTINCT * FROM named;
 
--- One row per forgotten user who has tweets: a new sighting has shown who they are.
-SELECT DISTINCT accounts.user_id
-FROM internal.accounts
-INNER JOIN authors ON authors.author = accounts.user_id
-WHERE authors.is_forgotten;
+-- One row per stored user who must go: $withdrawn, or shown by a new sighting to be forgotten.
+SELECT DISTINCT user_id
+FROM internal.sightings
+WHERE user_id IN (SELECT author FROM authors WHERE is_forgotten)
+    OR list_contains($withdrawn::VARCHAR[], user_id);

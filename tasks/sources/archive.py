@@ -54,7 +54,7 @@ def read_archive_part(
     blocks: Iterator[bytes], beside: list[Member], options: ImportOptions
 ) -> Iterator[Batch]:
     """`beside` are the files in the same folder, which name the account and hold long texts."""
-    account = next(_records(beside, ACCOUNT_FILE), {})
+    account = next(_records(beside, ACCOUNT_FILE), None)
     author = {
         field: pl.lit(str(value))
         for field, key in (("handle", "username"), ("account", "accountId"))

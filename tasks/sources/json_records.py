@@ -159,7 +159,7 @@ def _rows(records: Records, shape: Shape) -> tuple[Records, pl.DataFrame]:
     """The records that are valid JSON, and a row for each of their tweets."""
     used = [shape.keys[name] for names in shape.paths.values() for name in names]
     tweet = struct_of(used or [("text",)])
-    schema: dict[str, Any] = tweet.to_schema()  # type: ignore[assignment]
+    schema: dict[str, Any] = dict(tweet.to_schema())
     if shape.wrapper:
         schema = {shape.wrapper: pl.List(tweet) if shape.is_list else tweet}
     if shape.is_page:

@@ -53,7 +53,7 @@ def disk_member(path: Path) -> Member:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
     name = str(path).encode(errors="surrogateescape").decode(errors="replace")
-    return Member(name, partial(path.open, "rb"), path, digest)
+    return Member(name, lambda: path.open("rb"), path, digest)
 
 
 def folder_members(folder: Path) -> list[Member]:

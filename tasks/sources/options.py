@@ -10,13 +10,17 @@ DateOrder = Literal["auto", "day-first", "month-first"]
 class ImportOptions(BaseModel):
     """How to read the files. Every field may be left as it is."""
 
-    author_column: str = Field("", description="The column that holds the author's handle.")
-    text_column: str = Field("", description="The column that holds the tweet's text.")
-    id_column: str = Field("", description="The column that holds the tweet's id.")
-    date_column: str = Field("", description="The column that holds the tweet's date and time.")
-    author: str = Field("", description="The handle for a file that has no author column.")
-    date_order: DateOrder = Field("auto", description="How to read a date such as 01/02/2024.")
-    encoding: str = Field("", description="The encoding of text files, such as cp1251.")
+    author_column: str = Field(default="", description="The column that holds the author's handle.")
+    text_column: str = Field(default="", description="The column that holds the tweet's text.")
+    id_column: str = Field(default="", description="The column that holds the tweet's id.")
+    date_column: str = Field(
+        default="", description="The column that holds the tweet's date and time."
+    )
+    author: str = Field(default="", description="The handle for a file that has no author column.")
+    date_order: DateOrder = Field(
+        default="auto", description="How to read a date such as 01/02/2024."
+    )
+    encoding: str = Field(default="", description="The encoding of text files, such as cp1251.")
 
     def columns(self) -> dict[str, str]:
         """The columns that the user named, by the field of a format that each replaces."""

@@ -42,9 +42,9 @@ def erase(db: Connection, users: pl.DataFrame, tweets: pl.DataFrame) -> int:
     """
     doomed = frame(db, "forget/doomed_tweets", users_gone=users, chosen=tweets)
     for name in frame(db, "forget/names", users_gone=users)["name"]:
-        execute(db, "forget/blot_out", name=name)
+        execute(db, "forget/blot_out", who=name)
     remove_tweets(db, pl.concat([doomed.select("tweet_id"), tweets]))
-    _delete(db, keyed_tables(db, "user_id"), users["user_id"])
+    _delete(db, [*keyed_tables(db, "user_id"), "all_sightings"], users["user_id"])
     # A user's tags and counts may quote the tweet. The next tagging makes them anew.
     derived = [name for name in keyed_tables(db, "user_id", "tweet_id") if name not in NOT_DERIVED]
     _delete(db, derived, doomed["user_id"].unique())

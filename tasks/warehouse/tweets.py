@@ -1,7 +1,7 @@
 """Adding tweets: they are staged in temporary tables, then merged in one transaction."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -49,10 +49,13 @@ class Staging:
                 removals=pl.DataFrame(removals, {"id": str, "cause": str}, orient="row"),
             )
 
-    def merge(self) -> Counter[str]:
-        """Store what is staged. `new`, `duplicate` and `forgotten` add up to the staged tweets."""
+    def merge(self, withdrawn: Sequence[str] = ()) -> Counter[str]:
+        """Store what is staged. `new`, `duplicate` and `forgotten` add up to the staged tweets.
+
+        The `withdrawn` users are removed, but may come back.
+        """
         db = self.db
-        revealed = frame(db, "import/authors")
+        revealed = frame(db, "import/authors", withdrawn=list(withdrawn))
         unwanted = frame(db, "import/unwanted")
         deleted = unwanted.filter(cause="deleted").select("tweet_id")
         self.has_erased = bool(len(revealed) or len(deleted))

@@ -1,0 +1,29 @@
+"""`fieldmarks forget`."""
+
+import argparse
+from typing import Any
+
+from . import add_command
+
+
+def register(subparsers: Any) -> None:
+    parser = add_command(subparsers, "forget", forget)
+    parser.add_argument(
+        "users", nargs="*", metavar="USER", help="a handle, a user_id or a link to a profile"
+    )
+    parser.add_argument(
+        "--tweet",
+        dest="tweets",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="ID",
+        help="a tweet_id, or a link to a tweet on X",
+    )
+
+
+def forget(args: argparse.Namespace) -> None:
+    """Remove users or tweets from the whole workspace, and keep them out of later imports."""
+    from ..runner import run_flow
+
+    run_flow("forget", args.workspace, users=args.users, tweets=args.tweets)

@@ -1,0 +1,60 @@
+"""Handles in, their tweets fetched and followed."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from prefect import flow
+from pydantic import Field
+
+from ..tasks.errors import UserError
+from ..tasks.fetching import fetch_accounts
+from ..tasks.sources.services.budget import from_dollars
+from ..tasks.sources.services.handles import listed_handles, normal_handle
+from ..tasks.warehouse import follow
+from ._fetching import tell
+from ._run import Run, WorkspaceFolder, say, workspace_run
+
+
+def dollars(meaning: str) -> object:
+    return Field(description=f"X only: {meaning}", ge=0, le=1_000_000)
+
+
+@flow
+def fetch_tweets(
+    platform: Annotated[
+        Literal["x", "bluesky", "mastodon"], Field(description="Where the accounts are.")
+    ],
+    handles: Annotated[list[str], Field(description="Handles, or links to profiles.")] = [],  # noqa: B006
+    handles_file: Annotated[Path | None, Field(description="A file that lists more.")] = None,
+    limit: Annotated[
+        int, Field(description="How many tweets back to go for each account.", ge=1, le=10_000)
+    ] = 200,
+    budget: Annotated[float | None, dollars("the most dollars that this run may spend.")] = None,
+    refresh_budget: Annotated[
+        float | None,
+        dollars("the most dollars that daily refreshes may spend from now on, in all."),
+    ] = None,
+    unfollow: Annotated[
+        bool, Field(description="Fetch nothing, and stop refreshing these accounts.")
+    ] = False,
+    workspace: WorkspaceFolder = None,
+) -> Run:
+    """Fetch accounts' tweets from X, Bluesky or Mastodon, and follow them in the daily refresh."""
+    with workspace_run(workspace) as run:
+        typed = handles + (listed_handles(handles_file) if handles_file else [])
+        if not typed and refresh_budget is None:
+            raise UserError("Name the accounts to fetch, or a file that lists them.")
+        run.settings |= {"limit": limit, "budget": budget, "refresh_budget": refresh_budget}
+        if unfollow:
+            names = [normal_handle(platform, text) or text for text in typed]
+            run.counts["accounts unfollowed"] = follow.unfollow(run.workspace, platform, names)
+        elif typed:
+            run.progress(5, f"Fetching from {platform}")
+            fetch = fetch_accounts(run.workspace, platform, typed, limit, budget, say)
+            tell(run, fetch)
+            if not fetch.fetched and not fetch.store.tally["new"] + fetch.store.tally["removed"]:
+                raise UserError(" ".join(["Nothing was fetched.", *run.notes]))
+        if refresh_budget is not None:
+            follow.set_refresh_budget(run.workspace, from_dollars(refresh_budget))
+            run.counts["dollars that refreshes may spend on X"] = refresh_budget
+    return run

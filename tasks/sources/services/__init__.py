@@ -1,0 +1,1 @@
+"""Fetching accounts' tweets from X, Bluesky and Mastodon."""

@@ -1,0 +1,99 @@
+"""Followed accounts: how far each has been read, stored together with its tweets."""
+
+import hashlib
+import json
+import time
+from collections import Counter
+from dataclasses import asdict, replace
+from decimal import Decimal
+
+import polars as pl
+
+from ..sources.batch import Batch
+from ..sources.services.model import Account, Page, Progress, utc
+from ..sources.tidy import TWEET
+from ..workspace import Workspace
+from .connection import connect, execute, frame, transaction
+from .tweets import staging
+
+SAVE_EVERY_SECONDS = 15.0
+SIGHTING = TWEET.to_frame().select("author", "handle", "created_at").schema
+
+
+def overview(workspace: Workspace) -> tuple[list[str], Decimal]:
+    """The platforms with followed accounts, and the dollars that refreshes may still spend on X."""
+    with connect(workspace) as db:
+        platforms, dollars = frame(db, "follow/overview").row(0)
+    return platforms, dollars
+
+
+def set_refresh_budget(workspace: Workspace, amount: int) -> None:
+    with transaction(workspace) as db:
+        execute(db, "follow/set_budget", amount=amount)
+
+
+def unfollow(workspace: Workspace, platform: str, handles: list[str]) -> int:
+    with transaction(workspace) as db:
+        return len(frame(db, "follow/unfollow", platform=platform, handles=handles))
+
+
+class FetchStore:
+    """Gathers one platform's pages, and saves them with the progress that they represent."""
+
+    def __init__(self, workspace: Workspace, platform: str) -> None:
+        self.workspace, self.platform = workspace, platform
+        with connect(workspace) as db:
+            states = frame(db, "follow/followed", platform=platform).rows()
+            self.forgotten = set(frame(db, "follow/forgotten")["hash"])
+        self.followed = {user_id: _account(json.loads(state)) for user_id, state in states}
+        self.tally: Counter[str] = Counter()
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self.pages: list[Page] = []
+        self.states: dict[str, dict] = {}
+        self.tried: list[tuple[str | None, str, str | None]] = []
+        self.opted_out: list[str] = []
+        self.saved_at = time.monotonic()
+
+    def is_forgotten(self, handle: str, user_id: str = "") -> bool:
+        keys = (user_id, f"{self.platform}:@{handle.lower()}")
+        return any(hashlib.sha256(key.encode()).hexdigest() in self.forgotten for key in keys)
+
+    def add(self, account: Account, page: Page | None = None) -> None:
+        """The account's state is copied now, so that it never runs ahead of the pages saved."""
+        self.pages += [page] if page else []
+        self.states[account.user_id] = asdict(account)
+        if time.monotonic() - self.saved_at > SAVE_EVERY_SECONDS:
+            self.save()
+
+    def report(self, handle: str, user_id: str | None, problems: list[str]) -> None:
+        """Replace the problems on record for an account."""
+        self.tried += [(user_id, handle, None), *((user_id, handle, text) for text in problems)]
+
+    def save(self) -> None:
+        if not self.states and not self.tried:
+            return
+        tweets = pl.concat([TWEET.to_frame(), *(page.tweets for page in self.pages)])
+        seen = [(id, state["handle"], utc(state["seen_at"])) for id, state in self.states.items()]
+        states = [(id, json.dumps(state)) for id, state in self.states.items()]
+        with staging(self.workspace) as stage:
+            stage.add(tweets, pl.DataFrame(seen, SIGHTING, orient="row"))
+            stage.add_faults(Batch(superseded=[id for p in self.pages for id in p.superseded]))
+            self.tally += stage.merge(withdrawn=self.opted_out)
+            execute(
+                stage.db,
+                "follow/save",
+                platform=self.platform,
+                accounts_read=_texts(states, "user_id state"),
+                tried=_texts(self.tried, "user_id handle problem"),
+            )
+        self._start_afresh()
+
+
+def _texts(rows: list, columns: str) -> pl.DataFrame:
+    return pl.DataFrame(rows, dict.fromkeys(columns.split(), pl.String), orient="row")
+
+
+def _account(state: dict) -> Account:
+    return replace(Account(**state), progress=Progress(**state["progress"]))
