@@ -20,12 +20,12 @@ from .terminal import printable
 
 @contextmanager
 def prefect_server(workspace: Workspace) -> Iterator[None]:
-    if port := served_port(workspace):
-        use_prefect_home(workspace.prefect_home, port)
-        yield
-        return
-    print("Starting Prefect (`fieldmarks serve` keeps it running)", file=sys.stderr)
     with TemporaryDirectory(prefix="fieldmarks-", ignore_cleanup_errors=True) as home:
+        if port := served_port(workspace):
+            use_prefect_home(Path(home), port)
+            yield
+            return
+        print("Starting Prefect (`fieldmarks serve` keeps it running)", file=sys.stderr)
         listener = listen(0)
         use_prefect_home(Path(home), listener.getsockname()[1])
         password = secrets.token_urlsafe()

@@ -29,7 +29,7 @@ from ..tasks.workspace import VARIABLE, Workspace
 
 WorkspaceFolder = Annotated[
     Path | None,
-    Field(description="The workspace folder. Leave empty for the one that is being served."),
+    Field(description="The workspace folder. None is the one being served."),
 ]
 UNEXPECTED = (
     "An unexpected error stopped this run; the last results are intact. Run it again, and if it "

@@ -59,7 +59,23 @@ def test_what_is_removed_leaves_a_gap():
 
 def test_a_tweet_is_cleaned_alike_in_any_company():
     rng = random.Random(0)
-    pieces = ["a", "Bike", "#x1", "@b", " ", " ", "\n", ":)", "🌶", "'s", "…", "\t", "\0", "é", "ooo"]
+    pieces = [
+        "a",
+        "Bike",
+        "#x1",
+        "@b",
+        " ",
+        " ",
+        "\n",
+        ":)",
+        "🌶",
+        "'s",
+        "…",
+        "\t",
+        "\0",
+        "é",
+        "ooo",
+    ]
     texts = ["".join(rng.choices(pieces, k=rng.randint(0, 12))) for _ in range(60)]
     together = cleaned(*texts)
     assert together.rows() == [cleaned(text).row(0) for text in texts]

@@ -13,7 +13,9 @@ from .members import disk_member
 
 def read_text(path: Path, largest_mb: int = 20) -> str:
     """The file's text, with its line ends as they are."""
-    if path.stat().st_size > largest_mb << 20:
+    if not (size := path.stat().st_size):
+        return ""
+    if size > largest_mb << 20:
         raise UserError(f"{path.name} is over the limit of {largest_mb} MB.")
     try:
         return path.read_bytes().decode(encoding_of(disk_member(path), "")).removeprefix("\ufeff")

@@ -74,5 +74,8 @@ def tag_candidates(words: pl.Series, tagger: Tagger) -> pl.DataFrame:
     text, bounds = letters.tobytes().decode(), rows.offsets.tolist()
     pos = [text[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
     return pl.DataFrame(
-        {"pos": pl.Series(pos, dtype=pl.String), "stems": Coded(stems, stem_ids, rows.offsets).join()}
+        {
+            "pos": pl.Series(pos, dtype=pl.String),
+            "stems": Coded(stems, stem_ids, rows.offsets).join(),
+        }
     )

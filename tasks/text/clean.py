@@ -83,7 +83,10 @@ def standardise(tokens: pl.Series, slang: Slang) -> pl.Series:
         .select(
             pl.when(word.str.contains(r"^[.!?]"))
             .then(word.str.head(1))
-            .when(word.str.contains(r"""[\p{L}\p{N}]|^[,:;()"&$%/-]$""") & ~word.str.contains(laughter))
+            .when(
+                word.str.contains(r"""[\p{L}\p{N}]|^[,:;()"&$%/-]$""")
+                & ~word.str.contains(laughter)
+            )
             .then(word.str.replace_all(CLITIC, "$1 $2"))
             .otherwise(pl.lit(""))
         )
@@ -98,7 +101,9 @@ def clean(tweets: pl.DataFrame, slang: Slang) -> pl.DataFrame:
     phrase may span that gap.
     """
     text = pl.col("text")
-    uncut = pl.when(pl.col("kind") == "repost").then(text.str.replace(r"\.\.\.$", "…")).otherwise(text)
+    uncut = (
+        pl.when(pl.col("kind") == "repost").then(text.str.replace(r"\.\.\.$", "…")).otherwise(text)
+    )
     texts = tweets.select(
         uncut.str.replace(f"{CUT_WORD}…{LINKS_TO_END}", "")
         .str.replace_all(LINK, " ")

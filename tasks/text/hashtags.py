@@ -5,7 +5,9 @@ from functools import lru_cache
 
 from .language import english_frequencies
 
-PARTS = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+|[A-Z]|\d+")
+PARTS = re.compile(
+    r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+|[A-Z]|\d+(?:(?:st|nd|rd|th|s)(?![a-z]))?"
+)
 LONGEST_WORD = 20
 # Costs are in tenths of a Zipf point below certainty (90). Each further word costs a little more.
 CERTAIN, EXTRA_WORD = 90, 6
@@ -40,4 +42,17 @@ def split_words(text: str) -> tuple[str, ...]:
     bare = text.removeprefix("#")
     if bare.lower() in english_frequencies():
         return (bare,)
-    return tuple(word for part in PARTS.findall(bare) for word in segment(part))
+    return tuple(word for part in PARTS.findall(bare) for word in segment(part)) or (bare,)
+
+
+@lru_cache(maxsize=200_000)
+def readable(tag: str) -> str:
+    """A hashtag as its words, if they are all English ones; otherwise as it was written."""
+    words = split_words(tag) if tag.startswith("#") else ()
+    plain = all(
+        word[0].isdigit()
+        or word in ("a", "A", "I")
+        or (word[1:] and word.lower() in english_frequencies())
+        for word in words
+    )
+    return " ".join(words) if words and plain else tag

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import UserError
+from ..sources.text_file import read_text
 
 DATA = Path(__file__).parent / "data"
-MAX_BYTES = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -21,21 +21,10 @@ class Line:
         return UserError(f"{self.path}, line {self.number}: {problem}")
 
 
-def read_text(path: Path) -> str:
-    """A file that the user may edit; empty if there is none."""
-    if not path.exists():
-        return ""
-    if path.stat().st_size > MAX_BYTES:
-        raise UserError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8 and run again.") from error
-
-
 def read_lines(path: Path) -> Iterator[Line]:
+    """The entries of a list. A list that is not there has none."""
     section = ""
-    for number, raw in enumerate(read_text(path).split("\n"), 1):
+    for number, raw in enumerate(read_text(path).splitlines() if path.exists() else [], 1):
         text = " ".join(raw.partition(";")[0].split())
         if text.startswith("[") and text.endswith("]"):
             section = text[1:-1].strip().lower()

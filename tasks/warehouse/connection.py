@@ -52,14 +52,14 @@ def bound(db: Connection, name: str, values: dict[str, Any]) -> list[tuple[str, 
     ]
 
 
-def execute(db: Connection, name: str, **values: Any) -> Connection:
+def execute(db: Connection, name: str, /, **values: Any) -> Connection:
     """Run sql/`name`.sql."""
     for statement, parameters in bound(db, name, values):
         db.execute(statement, parameters)
     return db
 
 
-def frame(db: Connection, name: str, **values: Any) -> pl.DataFrame:
+def frame(db: Connection, name: str, /, **values: Any) -> pl.DataFrame:
     """Run sql/`name`.sql, and return the rows of its last statement."""
     *steps, (last, last_parameters) = bound(db, name, values)
     for statement, parameters in steps:

@@ -34,8 +34,18 @@ def open_results(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
         raise UserError(str(error)) from error
 
 
-def rows(db: duckdb.DuckDBPyConnection, name: str, **values: Any) -> list[dict[str, Any]]:
+def rows(db: duckdb.DuckDBPyConnection, name: str, /, **values: Any) -> list[dict[str, Any]]:
     """The rows of sql/`name`.sql, as dictionaries."""
     result = db.execute(query(name), values)
     columns = [column[0] for column in result.description]
     return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+
+
+def find_users(db: duckdb.DuckDBPyConnection, name: str) -> list[dict[str, Any]]:
+    """The users with that handle or id: at least one."""
+    if users := rows(db, "results/find_user", name=name):
+        return users
+    near = ", ".join(row["handle"] for row in rows(db, "results/near_handles", name=name))
+    raise UserError(
+        f"No user {name!r} in the results." + (f" Did you mean {near}?" if near else "")
+    )

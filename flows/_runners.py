@@ -1,0 +1,61 @@
+"""Where shard tasks run: in local processes, or on a Dask cluster."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner
+
+from ..tasks.errors import UserError
+from ..tasks.lifetime import exit_with_parent
+from ..tasks.settings import Settings
+
+# Each process needs about a gigabyte.
+MOST_PROCESSES = 8
+# A process a core already fills the machine; threads on top would only contend.
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS"], "1")
+
+
+def process_count(settings: Settings) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return settings.processes or min(cores or 1, MOST_PROCESSES)
+
+
+@contextmanager
+def inherited(variables: dict[str, str]) -> Iterator[None]:
+    """Set those of `variables` that the user hasn't, for the children started in the body."""
+    added = variables.keys() - os.environ.keys()
+    os.environ.update({name: variables[name] for name in added})
+    try:
+        yield
+    finally:
+        for name in added:
+            del os.environ[name]
+
+
+def dask_runner(address: str) -> TaskRunner[Any]:
+    try:
+        from prefect_dask import DaskTaskRunner
+    except ImportError as error:
+        raise UserError('dask_scheduler needs the `dask` extra: pip install ".[dask]"') from error
+    return DaskTaskRunner(address=address, client_kwargs={"timeout": 15})  # type: ignore[return-value]
+
+
+@contextmanager
+def shard_runner(settings: Settings, shards: int) -> Iterator[TaskRunner[Any]]:
+    with ExitStack() as stack:
+        if not settings.dask_scheduler:
+            stack.enter_context(inherited(ONE_THREAD))
+            workers = min(process_count(settings), shards)
+            yield stack.enter_context(ProcessPoolTaskRunner(workers, initializer=exit_with_parent))
+            return
+        try:
+            runner = stack.enter_context(dask_runner(settings.dask_scheduler))
+            runner.client  # type: ignore[attr-defined]  # noqa: B018 - connects
+        except (OSError, ValueError) as error:
+            raise UserError(
+                f"No Dask scheduler answers at {settings.dask_scheduler}. Start it, or clear "
+                "dask_scheduler in settings.toml to work on this machine."
+            ) from error
+        yield runner

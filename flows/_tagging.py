@@ -1,0 +1,78 @@
+"""Bringing every user's tags up to date: the step that several flows share."""
+
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+from typing import Any
+
+from prefect.futures import as_completed
+
+from ..tasks.errors import UserError
+from ..tasks.recipe import Recipe, load_recipe
+from ..tasks.settings import load_settings, write_templates
+from ..tasks.tagging import plan_shards, preprocess_shard, rank_shard, store_tags
+from ..tasks.warehouse.shards import totals
+from ._run import Run, say
+from ._runners import process_count, shard_runner
+
+ATTEMPTS = 3
+ONE_USER = (
+    "TF-IDF has no tags: with one English user every word's IDF is ln(1/1) = 0. "
+    "The other methods need no second user."
+)
+
+
+def read_recipe(run: Run, **overrides: Any) -> Recipe:
+    write_templates(run.workspace)
+    recipe = load_recipe(run.workspace, load_settings(run.workspace, **overrides))
+    # Counted, not named: a user who is forgotten later must not linger in `runs`.
+    named = ("english_users", "foreign_users")
+    run.settings |= {k: len(v) if k in named else v for k, v in recipe.settings}
+    run.versions |= {step: getattr(recipe, step) for step in ("cleaning", "tagging", "ranking")}
+    return recipe
+
+
+def work_shards(run: Run, shards: list[Path], recipe: Recipe, tagged: dict[Path, int]) -> None:
+    """Preprocess and rank the shards. `tagged` gains each one as its preprocessing ends."""
+    with shard_runner(recipe.settings, len(shards)) as runner:
+        due = [shard for shard in shards if shard not in tagged]
+        futures = {runner.submit(preprocess_shard, {"shard": s, "recipe": recipe}): s for s in due}
+        for future in as_completed(list(futures)):
+            tagged[futures[future]] = future.result()
+            share = len(tagged) / len(shards)
+            run.progress(15 + 50 * share, f"POS-tagged shard {len(tagged)} of {len(shards)}")
+        ranked = [runner.submit(rank_shard, {"shard": s, "recipe": recipe}) for s in shards]
+        for done, future in enumerate(as_completed(ranked), 1):
+            future.result()
+            run.progress(65 + 25 * done / len(shards), f"Ranked shard {done} of {len(shards)}")
+
+
+def run_shards(run: Run, shards: list[Path], recipe: Recipe) -> int:
+    """How many tweets were POS-tagged. A dead process breaks its pool, so a new one takes over."""
+    tagged: dict[Path, int] = {}
+    for _ in range(ATTEMPTS):
+        try:
+            work_shards(run, shards, recipe, tagged)
+            return sum(tagged.values())
+        except BrokenProcessPool:
+            say("A shard process died; carrying on with new ones")
+    raise UserError(
+        "Shard processes keep dying, most likely for lack of memory. Lower `processes` or raise "
+        "`shards` in settings.toml, and run again: the finished shards are kept."
+    )
+
+
+def update_tags(run: Run, recipe: Recipe | None = None) -> None:
+    """Tag the users whose tweets or settings changed, by default as the workspace is set."""
+    recipe = recipe or read_recipe(run)
+    plan = plan_shards(run.workspace, recipe, process_count(recipe.settings))
+    tagged = 0
+    if plan.shards:
+        run.progress(15, f"Tagging {plan.users:,} new or changed users")
+        tagged = run_shards(run, plan.shards, recipe)
+    if plan.is_needed:
+        run.progress(90, "Storing tokens, IDF and TF-IDF")
+        store_tags(run.workspace, plan, recipe)
+    run.counts |= totals(run.workspace)
+    run.counts |= {"tweets POS-tagged in this run": tagged, "users ranked in this run": plan.users}
+    if run.counts["English users"] == 1:
+        run.notes.append(ONE_USER)

@@ -1,0 +1,57 @@
+"""The main job: files of tweets in, each user's tags out."""
+
+from pathlib import Path
+from typing import Annotated
+
+from prefect import flow
+from pydantic import Field
+
+from ..tasks.errors import UserError
+from ..tasks.importing import import_files
+from ..tasks.settings import Reposts
+from ..tasks.sources.options import ImportOptions
+from ._run import Run, WorkspaceFolder, workspace_run
+from ._tagging import read_recipe, update_tags
+
+
+def setting(meaning: str, **bounds: int) -> object:
+    return Field(description=f"{meaning} None uses settings.toml.", **bounds)  # type: ignore[call-overload]
+
+
+@flow
+def tag_users(
+    files: Annotated[
+        list[Path], Field(description="Files or folders of tweets to import first, if any.")
+    ] = [],  # noqa: B006 - Prefect copies it, and its form needs a list to add to
+    top: Annotated[int | None, setting("Tags kept for each user and method.", ge=1)] = None,
+    reposts: Annotated[Reposts | None, setting("Whether reposts count as own words.")] = None,
+    keep_sensitive: Annotated[
+        bool | None, setting("Publish tags that name a sensitive attribute.")
+    ] = None,
+    tagger: Annotated[str | None, setting("A Stanza English POS package or .pt file.")] = None,
+    shards: Annotated[int | None, setting("How many parts to split users into.", ge=1)] = None,
+    options: Annotated[
+        ImportOptions, Field(description="How to read the files, where they don't say.")
+    ] = ImportOptions(),  # noqa: B008
+    workspace: WorkspaceFolder = None,
+) -> Run:
+    """Import any files, tag every user, and publish the results."""
+    with workspace_run(workspace) as run:
+        recipe = read_recipe(
+            run,
+            top=top,
+            reposts=reposts,
+            keep_sensitive=keep_sensitive,
+            tagger=tagger,
+            shards=shards,
+        )
+        if files:
+            run.progress(2, "Importing")
+            imported = import_files(run.workspace, files, options)
+            run.inputs += imported.inputs
+            run.counts |= imported.counts
+            run.notes += imported.notes
+        update_tags(run, recipe)
+        if not run.counts["tweets in the workspace"]:
+            raise UserError(f"{run.workspace.root} has no tweets to tag. Name a file to import.")
+    return run

@@ -1,0 +1,156 @@
+-- Tagged words, and the tags ranked from them.
+
+-- One row per tweet. Its tokens are packed into three strings, which load and copy many times
+-- faster than a row a token would. `tokens` unpacks them.
+CREATE TABLE internal.tweet_words (
+    tweet_id VARCHAR NOT NULL,
+    text_key UBIGINT NOT NULL,
+    evidence INTEGER NOT NULL,
+    status VARCHAR NOT NULL,
+    words VARCHAR,
+    tagger VARCHAR,
+    pos VARCHAR,
+    stems VARCHAR
+);
+
+-- One row per ranked user. `fingerprint` covers their tweets and everything that ranked them.
+CREATE TABLE internal.user_scores (
+    user_id VARCHAR NOT NULL,
+    fingerprint UBIGINT NOT NULL,
+    english_score DOUBLE,
+    is_english BOOLEAN NOT NULL,
+    usable_tweets INTEGER NOT NULL,
+    entropy DOUBLE,
+    rank_stddev DOUBLE,
+    has_enough BOOLEAN,
+    note VARCHAR
+);
+
+CREATE TABLE internal.tags (
+    user_id VARCHAR NOT NULL,
+    method VARCHAR NOT NULL,
+    rank INTEGER NOT NULL,
+    tag VARCHAR NOT NULL,
+    key VARCHAR NOT NULL,
+    score DOUBLE NOT NULL,
+    count INTEGER NOT NULL
+);
+
+-- How many tags were withheld, and not which.
+CREATE TABLE internal.withheld (
+    user_id VARCHAR NOT NULL,
+    method VARCHAR NOT NULL,
+    count INTEGER NOT NULL
+);
+
+CREATE TABLE user_stems (
+    user_id VARCHAR NOT NULL,
+    stem VARCHAR NOT NULL,
+    spelling VARCHAR NOT NULL,
+    count INTEGER NOT NULL
+);
+COMMENT ON TABLE user_stems IS 'One row per English user and candidate stem: the counts behind IDF and TF-IDF.';
+COMMENT ON COLUMN user_stems.user_id IS 'The user';
+COMMENT ON COLUMN user_stems.stem IS 'A Porter stem';
+COMMENT ON COLUMN user_stems.spelling IS 'How the user most often writes it';
+COMMENT ON COLUMN user_stems.count IS 'Its candidate tokens in the user''s tweets';
+
+CREATE TABLE idf (
+    stem VARCHAR NOT NULL,
+    user_count BIGINT NOT NULL,
+    idf DOUBLE NOT NULL
+);
+COMMENT ON TABLE idf IS 'One row per candidate stem.';
+COMMENT ON COLUMN idf.stem IS 'A Porter stem';
+COMMENT ON COLUMN idf.user_count IS 'English users who use it as a candidate';
+COMMENT ON COLUMN idf.idf IS 'ln(English users / user_count)';
+
+CREATE TABLE tag_tweets (
+    user_id VARCHAR NOT NULL,
+    rank INTEGER NOT NULL,
+    tag VARCHAR NOT NULL,
+    tweet_id VARCHAR NOT NULL
+);
+COMMENT ON TABLE tag_tweets IS 'One row per `interests` tag and tweet behind it.';
+COMMENT ON COLUMN tag_tweets.user_id IS 'The user';
+COMMENT ON COLUMN tag_tweets.rank IS 'The tag''s rank in user_tags';
+COMMENT ON COLUMN tag_tweets.tag IS 'The tag';
+COMMENT ON COLUMN tag_tweets.tweet_id IS 'A tweet of the user''s that holds it';
+
+CREATE VIEW users AS
+SELECT
+    accounts.user_id, accounts.handle, accounts.platform, scores.is_english, scores.english_score,
+    scores.usable_tweets, scores.entropy, scores.rank_stddev, scores.has_enough, scores.note
+FROM internal.accounts AS accounts
+LEFT JOIN internal.user_scores AS scores ON accounts.user_id = scores.user_id;
+COMMENT ON VIEW users IS 'One row per account. The scores are NULL until it has been tagged.';
+COMMENT ON COLUMN users.user_id IS 'Stable key, unique across platforms';
+COMMENT ON COLUMN users.handle IS 'The latest known handle';
+COMMENT ON COLUMN users.platform IS 'Where the account is';
+COMMENT ON COLUMN users.is_english IS 'Whether the user passed the language filter, or was let through it';
+COMMENT ON COLUMN users.english_score IS 'Of their tweets in a clear language, the share in English; NULL if none is clear';
+COMMENT ON COLUMN users.usable_tweets IS 'Tweets used for tags';
+COMMENT ON COLUMN users.entropy IS 'Entropy H of their candidate stems, in nats';
+COMMENT ON COLUMN users.rank_stddev IS 'Population standard deviation of their top ten TextRank scores';
+COMMENT ON COLUMN users.has_enough IS 'Whether they have enough tweets for their interests to have settled';
+COMMENT ON COLUMN users.note IS 'Why they have few or no tags, if so';
+
+CREATE VIEW user_tags AS
+SELECT
+    tags.user_id, accounts.handle, tags.method, tags.rank, tags.tag, tags.score,
+    CASE WHEN tags.method = 'interests' THEN tags.score END AS confidence,
+    tags.count, tags.key
+FROM internal.tags AS tags
+INNER JOIN internal.accounts AS accounts ON tags.user_id = accounts.user_id;
+COMMENT ON VIEW user_tags IS 'One row per user, method and rank.';
+COMMENT ON COLUMN user_tags.user_id IS 'The user';
+COMMENT ON COLUMN user_tags.handle IS 'The user''s handle';
+COMMENT ON COLUMN user_tags.method IS 'interests, tfidf or textrank';
+COMMENT ON COLUMN user_tags.rank IS 'From 1, best first';
+COMMENT ON COLUMN user_tags.tag IS 'The tag, as the user usually spells it';
+COMMENT ON COLUMN user_tags.score IS 'The method''s own score';
+COMMENT ON COLUMN user_tags.confidence IS 'For interests, the estimated chance that a judge would call the tag right';
+COMMENT ON COLUMN user_tags.count IS 'How often the user wrote it';
+COMMENT ON COLUMN user_tags.key IS 'Groups spellings across users: the stem or, for interests, the lower-case singular without spaces';
+
+CREATE VIEW tweet_status AS
+SELECT tweet_id, status, evidence / 10 AS english_evidence
+FROM internal.tweet_words;
+COMMENT ON VIEW tweet_status IS 'One row per tweet that tagging has seen.';
+COMMENT ON COLUMN tweet_status.tweet_id IS 'The tweet';
+COMMENT ON COLUMN tweet_status.status IS 'used, or why not: reply, non-English user, non-English tweet or repost';
+COMMENT ON COLUMN tweet_status.english_evidence IS 'Log likelihood ratio for English, in nats: foreign below -3, clearly English above 3';
+
+CREATE VIEW tokens AS
+WITH unpacked AS (
+    SELECT
+        tweet_id,
+        unnest(range(length(pos))) AS position,
+        unnest(string_split(replace(words, '  ', ' '), ' ')) AS word,
+        unnest(string_split(pos, '')) AS letter,
+        unnest(string_split(stems, ' ')) AS stem
+    FROM internal.tweet_words
+    WHERE pos <> ''
+)
+
+SELECT
+    tweet_id,
+    position,
+    word,
+    CASE letter
+        WHEN 'N' THEN 'NOUN' WHEN 'P' THEN 'PROPN' WHEN 'Q' THEN 'PUNCT' WHEN 'V' THEN 'VERB'
+        WHEN 'A' THEN 'ADP' WHEN 'O' THEN 'PRON' WHEN 'D' THEN 'DET' WHEN 'J' THEN 'ADJ'
+        WHEN 'U' THEN 'AUX' WHEN 'R' THEN 'ADV' WHEN 'T' THEN 'PART' WHEN 'C' THEN 'CCONJ'
+        WHEN 'M' THEN 'NUM' WHEN 'S' THEN 'SCONJ' WHEN 'I' THEN 'INTJ' WHEN 'Y' THEN 'SYM'
+        ELSE 'X'
+    END AS pos,
+    nullif(stem, '') AS stem,
+    unpacked.stem <> '' AS is_candidate
+FROM unpacked;
+COMMENT ON VIEW tokens IS 'One row per word or punctuation mark of each tweet in use, after cleaning.';
+COMMENT ON COLUMN tokens.tweet_id IS 'The tweet';
+COMMENT ON COLUMN tokens.position IS 'From 0';
+COMMENT ON COLUMN tokens.word IS 'The word, with slang expanded. A hashtag keeps its #';
+COMMENT ON COLUMN tokens.pos IS 'Its universal POS tag';
+COMMENT ON COLUMN tokens.stem IS 'A candidate''s Porter stem; NULL for other words';
+COMMENT ON COLUMN tokens.is_candidate IS 'A noun or adjective that is no stop word or quantity';

@@ -1,0 +1,8 @@
+-- One row per user drawn for a study: a seeded sample of the English users with enough tweets.
+SELECT user_id, handle, usable_tweets, entropy, rank_stddev
+FROM users
+WHERE is_english
+    AND usable_tweets >= greatest($fewest_tweets, 1)
+    AND (len($handles) = 0 OR list_contains($handles::VARCHAR[], lower(handle)))
+ORDER BY md5($seed::VARCHAR || user_id)
+LIMIT $users;

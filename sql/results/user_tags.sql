@@ -1,0 +1,5 @@
+-- One row per tag of a user.
+SELECT method, rank, tag, score, count
+FROM user_tags
+WHERE user_id = $user_id
+ORDER BY method, rank;

@@ -1,0 +1,28 @@
+-- One row per user whose tags are missing or out of date, with the fingerprint they will get.
+-- The sum of the tweets' hashes does not depend on their order.
+CREATE TEMP TABLE stale_users AS
+WITH current AS (
+    SELECT
+        user_id,
+        count(*) AS tweet_count,
+        sum(hash(tweet_id, created_at, kind, text)) AS contents
+    FROM tweets
+    GROUP BY user_id
+),
+
+stamped AS (
+    SELECT user_id, handle, tweet_count, hash(contents, handle, $recipe) AS fingerprint
+    FROM current
+    INNER JOIN internal.accounts USING (user_id)
+)
+
+SELECT stamped.*
+FROM stamped
+ANTI JOIN internal.user_scores USING (user_id, fingerprint);
+
+-- One row: how much there is to do. Users who are gone still weigh on every IDF.
+SELECT
+    count(*) AS users,
+    coalesce(sum(tweet_count), 0)::BIGINT AS tweets,
+    (SELECT count(*) FROM internal.user_scores ANTI JOIN tweets USING (user_id)) AS gone
+FROM stale_users;

@@ -1,0 +1,56 @@
+"""A shard's tagged tweets as a table of integers, a token a row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ..text.candidates import without_gaps
+from ..text.coded import Coded
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """`table` has user, tweet, word, stem (0 unless a candidate), pos and after_gap.
+
+    Users, tweets, words and stems are numbered in sorted order. Sums and ties therefore come out
+    the same, whichever other users share the shard and however its rows arrived.
+    """
+
+    tweets: pl.DataFrame
+    users: pl.DataFrame
+    words: pl.Series
+    stems: pl.Series
+    table: pl.DataFrame
+
+
+def in_order(coded: Coded, first: pl.Series) -> tuple[pl.Series, np.ndarray]:
+    vocabulary = pl.concat([first, coded.vocabulary]).unique().sort()
+    return vocabulary, coded.spread(vocabulary.search_sorted(coded.vocabulary))
+
+
+def read_tokens(analysed: pl.DataFrame) -> Tokens:
+    tweets = (
+        analysed.filter(pl.col("pos") != "")
+        .sort("user_id", "tweet_id")
+        .with_columns(user=pl.col("user_id").rle_id())
+    )
+    users = tweets.select("user", "user_id", "handle").unique("user", maintain_order=True)
+    spaced = Coded.split(tweets["words"])
+    is_gap = spaced.spread(spaced.vocabulary == "")
+    coded = without_gaps(spaced)
+    empty = pl.Series([""])
+    words, word_ids = in_order(coded, empty)
+    stems, stem_ids = in_order(Coded.split(tweets["stems"]), empty)
+    after_gap = np.roll(is_gap, 1)[~is_gap]
+    after_gap[coded.offsets[:-1]] = True
+    rows = coded.rows()
+    columns = {
+        "user": tweets["user"].to_numpy()[rows],
+        "tweet": rows,
+        "word": word_ids,
+        "stem": stem_ids,
+        "pos": np.frombuffer(tweets["pos"].str.join("").item().encode(), np.uint8),
+        "after_gap": after_gap,
+    }
+    return Tokens(tweets, users, words, stems, pl.DataFrame(columns))

@@ -1,0 +1,59 @@
+"""How a workspace is tagged: settings.toml, and the word lists beside it."""
+
+import shutil
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from .errors import UserError
+from .sources.text_file import read_text
+from .workspace import Workspace
+
+TEMPLATES = Path(__file__).with_name("templates")
+Reposts = Literal["include", "exclude"]
+
+
+class Settings(BaseModel):
+    """Each is explained in templates/settings.toml."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    top: int = Field(10, ge=1, le=10_000)
+    reposts: Reposts = "include"
+    tagger: str = "compact"
+    keep_sensitive: bool = False
+    min_english_share: float = Field(0.6, ge=0, le=1)
+    english_users: list[str] = []
+    foreign_users: list[str] = []
+    shards: int = Field(0, ge=0, le=10_000)
+    processes: int = Field(0, ge=0, le=256)
+    dask_scheduler: str = ""
+
+
+def write_templates(workspace: Workspace) -> None:
+    """Give the workspace an inbox, and any of the editable files that it lacks."""
+    workspace.inbox.mkdir(exist_ok=True)
+    for template in TEMPLATES.iterdir():
+        if not (workspace.root / template.name).exists():
+            shutil.copyfile(template, workspace.root / template.name)
+
+
+def load_settings(workspace: Workspace, **overrides: Any) -> Settings:
+    """The workspace's settings, with any overrides that are not None."""
+    path = workspace.root / "settings.toml"
+    given = {name: value for name, value in overrides.items() if value is not None}
+    try:
+        settings = Settings(**tomllib.loads(read_text(path) if path.exists() else "") | given)
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{path}: {error}. Text values need double quotes.") from error
+    except ValidationError as error:
+        name, problem = error.errors()[0]["loc"][0], error.errors()[0]["msg"]
+        if name not in Settings.model_fields:
+            problem = f"No such setting. The settings are {', '.join(Settings.model_fields)}"
+        raise UserError(f"{'' if name in given else f'{path}: '}{name}: {problem}.") from error
+    if settings.tagger.endswith(".pt"):
+        model = (workspace.root / Path(settings.tagger).expanduser()).resolve(strict=True)
+        return settings.model_copy(update={"tagger": str(model)})
+    return settings

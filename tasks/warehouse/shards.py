@@ -1,0 +1,88 @@
+"""Handing stale users' tweets out as shards, and storing what comes back.
+
+A plan is a folder with one folder per shard. DuckDB writes a shard's tweets there, and its tasks
+add their results beside them. A plan is removed once stored, so one that is still there holds an
+interrupted run's work, which the next plan takes over.
+"""
+
+import math
+import shutil
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from ..recipe import Recipe
+from ..workspace import Workspace
+from .connection import Connection, connect, execute, frame, transaction
+
+TWEETS_PER_SHARD = 60_000
+TWEETS, ANALYSED = "data_*.parquet", "analysed.parquet"
+
+
+@dataclass(frozen=True)
+class Plan:
+    shards: list[Path]
+    users: int
+    is_needed: bool
+
+
+def salvage(db: Connection, workspace: Workspace) -> None:
+    """Make the newest leftover plan's unstored rows visible as `salvaged`."""
+    plans = sorted(workspace.shards.glob("*"))
+    files = [
+        str(path)
+        for shard in (plans[-1].iterdir() if plans else [])
+        for path in list(shard.glob(ANALYSED)) or shard.glob(TWEETS)
+    ]
+    # A row that still has its text was waiting to be cleaned.
+    rows = db.sql("SELECT *, false AS unsaved, '' AS text FROM internal.tweet_words")
+    if files:
+        rows = db.read_parquet(files, union_by_name=True)
+    db.register("salvaged", rows.filter("unsaved AND text IS NULL"))
+
+
+def plan_shards(workspace: Workspace, recipe: Recipe, processes: int) -> Plan:
+    draft = workspace.scratch / "plan"
+    with connect(workspace, read_only=True) as db:
+        users, tweets, gone = frame(db, "tagging/stale_users", recipe=recipe.ranking).row(0)
+        if not users:
+            return Plan([], 0, is_needed=gone > 0)
+        # Whole rounds keep every process busy, unless starting a second costs more than it saves.
+        rounds = math.ceil(tweets / TWEETS_PER_SHARD / processes)
+        count = recipe.settings.shards or min(rounds * processes, math.ceil(tweets / 10_000))
+        salvage(db, workspace)
+        values = {"cleaning": recipe.cleaning, "shards": count, "folder": str(draft)}
+        execute(db, "tagging/export_shards", **values)
+    old = list(workspace.shards.glob("*"))
+    workspace.shards.mkdir(exist_ok=True)
+    # A new name each time: a killed run's tasks may still be writing, on a cluster.
+    folder = draft.replace(workspace.shards / str(time.time_ns()))
+    for plan in old:
+        shutil.rmtree(plan, ignore_errors=True)
+    return Plan(sorted(folder.iterdir()), users, is_needed=True)
+
+
+def store_shards(workspace: Workspace, shards: list[Path], recipe: Recipe) -> None:
+    """Store the shards' results, then IDF and TF-IDF, in one transaction."""
+    names = ("analysed", "users", "stems", "tags", "evidence")
+    files = {name: [str(shard / f"{name}.parquet") for shard in shards] for name in names}
+    replaced = pl.DataFrame(schema={"user_id": pl.String})
+    if shards:
+        replaced = pl.read_parquet(files["users"], columns=["user_id"], glob=False)
+    top = recipe.settings.top
+    with transaction(workspace) as db:
+        execute(db, "tagging/drop_outdated", replaced=replaced)
+        if shards:
+            execute(db, "tagging/store_shards", **files)
+            execute(db, "tagging/store_tags", ranked=pl.read_parquet(files["tags"], glob=False))
+        execute(db, "idf")
+        best = frame(db, "tfidf", depth=recipe.screen.depth(top))
+        execute(db, "tagging/store_tags", ranked=recipe.screen.publishable(best, top))
+    shutil.rmtree(workspace.shards, ignore_errors=True)
+
+
+def totals(workspace: Workspace) -> dict[str, int]:
+    with connect(workspace, read_only=True) as db:
+        return frame(db, "tagging/totals").row(0, named=True)

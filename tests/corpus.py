@@ -1,0 +1,77 @@
+"""Invented tweets for tests, and a way to tag them without Prefect."""
+
+import csv
+import random
+from pathlib import Path
+
+import duckdb
+
+from fieldmarks.tasks.importing import import_files
+from fieldmarks.tasks.recipe import load_recipe
+from fieldmarks.tasks.settings import load_settings
+from fieldmarks.tasks.sources.options import ImportOptions
+from fieldmarks.tasks.tagging import plan_shards, preprocess_shard, rank_shard, store_tags
+from fieldmarks.tasks.warehouse.publish import publish
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "examples/tweets.csv"
+RESULT_TABLES = ["users", "tweet_status", "tokens", "user_stems", "idf", "user_tags", "tag_tweets"]
+
+
+def example_rows():
+    with EXAMPLES.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_csv(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def timelines(**texts):
+    """Rows for timelines(handle=[text, ...]), a tweet every other day."""
+    pairs = [(handle, text) for handle, own in texts.items() for text in own]
+    return [
+        {"id": 1 + i, "author": handle, "created_at": day(2 * i), "text": text}
+        for i, (handle, text) in enumerate(pairs)
+    ]
+
+
+def day(number):
+    return f"{2020 + number // 336}-{1 + number // 28 % 12:02}-{1 + number % 28:02}T12:00:00Z"
+
+
+def spliced_rows(users, tweets, seed):
+    """Many users, whose tweets each join halves of two examples."""
+    rng, texts = random.Random(seed), [row["text"].split() for row in example_rows()]
+
+    def text():
+        return " ".join(rng.choice(texts)[:6] + rng.choice(texts)[-6:])
+
+    return timelines(**{f"user{n}": [text() for _ in range(tweets)] for n in range(users)})
+
+
+def tag(workspace, rows=(), **settings):
+    """Run the tagging flow's tasks in this process. Returns how many tweets were POS-tagged."""
+    workspace.scratch.mkdir(exist_ok=True)
+    if rows:
+        path = write_csv(workspace.root.parent / "tweets.csv", rows)
+        import_files.fn(workspace, [path], ImportOptions())
+    recipe = load_recipe(workspace, load_settings(workspace, **settings))
+    plan = plan_shards.fn(workspace, recipe, 2)
+    tagged = sum(preprocess_shard.fn(shard, recipe) for shard in plan.shards)
+    for shard in plan.shards:
+        rank_shard.fn(shard, recipe)
+    if plan.is_needed:
+        store_tags.fn(workspace, plan, recipe)
+    publish(workspace)
+    return tagged
+
+
+def snapshot(workspace):
+    """Every published row that tagging decides."""
+    with duckdb.connect(workspace.results, read_only=True) as db:
+        return {name: db.execute(f"FROM {name} ORDER BY ALL").fetchall() for name in RESULT_TABLES}

@@ -1,0 +1,78 @@
+"""A real `fieldmarks serve`, and ways to drive it."""
+
+import re
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import httpx
+import psutil
+
+from tests.conftest import FIELDMARKS
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.1)
+    return value
+
+
+def still_running(processes, seconds=10):
+    """Those that are neither gone nor zombies after a wait."""
+
+    def is_running(process):
+        try:
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    deadline = time.monotonic() + seconds
+    while (left := list(filter(is_running, processes))) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return left
+
+
+@dataclass
+class Served:
+    process: psutil.Popen
+    url: str
+
+    def api(self, method, path, **body):
+        response = httpx.request(method, f"{self.url}/api/{path}", json=body, timeout=60)
+        response.raise_for_status()
+        return response.json() if response.content else None
+
+    def deployment(self, name):
+        return next(d for d in self.api("POST", "deployments/filter") if d["name"] == name)
+
+    def trigger(self, name, **parameters):
+        path = f"deployments/{self.deployment(name)['id']}/create_flow_run"
+        return self.api("POST", path, parameters=parameters)["id"]
+
+    def ended(self, run_id):
+        def state():
+            state = self.api("GET", f"flow_runs/{run_id}")["state"]
+            return state["type"] in ("COMPLETED", "FAILED", "CRASHED") and state
+
+        return wait_for(state, 300)
+
+    def artifacts(self, run_id):
+        found = self.api("POST", "artifacts/filter", artifacts={"flow_run_id": {"any_": [run_id]}})
+        return {artifact["type"]: artifact["data"] for artifact in found}
+
+
+@contextmanager
+def serve(root, command=FIELDMARKS, **options):
+    arguments = [command, "serve", "--workspace", str(root), "--port", "0"]
+    process = psutil.Popen(arguments, stdout=subprocess.PIPE, text=True, **options)
+    try:
+        address = next(m for line in process.stdout if (m := re.search(r"http://\S+", line)))
+        yield Served(process, address[0])
+    finally:
+        if process.poll() is None:
+            process.send_signal(signal.SIGINT)
+        process.communicate(timeout=60)

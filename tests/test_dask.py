@@ -1,0 +1,56 @@
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.corpus import snapshot, write_csv
+from tests.serving import wait_for
+from tests.test_failures import ROWS, clean_results, read_until, start  # noqa: F401
+
+distributed = pytest.importorskip("distributed")
+DASK = Path(sys.executable).with_name("dask")
+
+
+def free_address():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return f"127.0.0.1:{listener.getsockname()[1]}"
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler's address, and its two single-threaded workers."""
+    address = free_address()
+    quiet = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    worker = ["worker", address, "--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", *quiet]
+    with ExitStack() as stack:
+        processes = []
+        for arguments in (["scheduler", "--host", address, *quiet], worker, worker):
+            process = psutil.Popen([DASK, *arguments], cwd=tmp_path, stderr=subprocess.DEVNULL)
+            stack.callback(lambda p=process: p.poll() is None and p.kill())
+            processes.append(process)
+        with distributed.Client(address, timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+            yield client, processes[1:]
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_results(
+    cli,
+    workspace,
+    tmp_path,
+    cluster,
+    clean_results,  # noqa: F811
+):
+    client, workers = cluster
+    (workspace.root / "settings.toml").write_text(f'dask_scheduler = "{client.scheduler.address}"')
+    process = start(workspace, write_csv(tmp_path / "all.csv", ROWS), "--shards", 12)
+    read_until(process, "POS-tagged shard 2 of")
+    assert process.children() == []
+    workers[0].kill()
+    _, said = process.communicate(timeout=240)
+    assert process.returncode == 0, said
+    assert wait_for(lambda: len(client.nthreads()) == 1)
+    assert snapshot(workspace) == clean_results

@@ -1,0 +1,90 @@
+"""Kills, a full disk and overlapping runs, through the real command."""
+
+import resource
+import subprocess
+
+import psutil
+import pytest
+from filelock import FileLock
+
+from fieldmarks.tasks.warehouse.migrations import migrate
+from fieldmarks.tasks.workspace import Workspace
+from tests.conftest import FIELDMARKS
+from tests.corpus import EXAMPLES, snapshot, spliced_rows, tag, write_csv
+from tests.serving import still_running, wait_for
+
+ROWS = spliced_rows(users=24, tweets=60, seed=0)
+
+
+@pytest.fixture(scope="module")
+def clean_results(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("clean") / "workspace")
+    migrate(workspace)
+    tag(workspace, ROWS)
+    return snapshot(workspace)
+
+
+def start(workspace, *arguments, **options):
+    command = [FIELDMARKS, "tag", "--workspace", workspace.root, *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return psutil.Popen(command, **pipes, **options)
+
+
+def read_until(process, text):
+    assert any(text in line for line in process.stderr), f"it never said {text!r}"
+
+
+def test_after_a_kill_nothing_is_left_behind_and_the_next_run_resumes(
+    workspace, tmp_path, clean_results
+):
+    """No server is running here, so the killed command has one of its own."""
+    tag(workspace, ROWS[:10])
+    before = snapshot(workspace)
+    process = start(workspace, write_csv(tmp_path / "all.csv", ROWS), "--shards", 8)
+    read_until(process, "POS-tagged shard 2 of")
+    children = process.children(recursive=True)
+    process.kill()
+    assert len(children) >= 2
+    assert still_running(children) == []
+    with FileLock(workspace.lock, timeout=5):
+        assert snapshot(workspace) == before
+    assert tag(workspace) < len(ROWS) - 100
+    assert snapshot(workspace) == clean_results
+
+
+def test_a_run_outlives_a_dead_shard_process(cli, workspace, tmp_path, clean_results):
+    process = start(workspace, write_csv(tmp_path / "all.csv", ROWS), "--shards", 8)
+    read_until(process, "POS-tagged shard 1 of")
+    next(child for child in process.children() if "spawn_main" in str(child.cmdline())).kill()
+    _, said = process.communicate(timeout=200)
+    assert (process.returncode, "A shard process died" in said) == (0, True), said
+    assert snapshot(workspace) == clean_results
+
+
+def test_a_write_that_finds_no_room_leaves_the_last_results(
+    cli, workspace, tmp_path, clean_results
+):
+    tag(workspace, ROWS[:10])
+    before, path = snapshot(workspace), write_csv(tmp_path / "all.csv", ROWS)
+    limit = workspace.database.stat().st_size // 2
+    process = start(
+        workspace, path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit,) * 2)
+    )
+    _, said = process.communicate(timeout=200)
+    assert (process.returncode, "Traceback" in said) == (1, False), said
+    assert "The disk is full" in said
+    assert snapshot(workspace) == before
+    tag(workspace, ROWS)
+    assert snapshot(workspace) == clean_results
+
+
+def test_overlapping_runs_queue(cli, workspace, published):
+    with FileLock(workspace.lock):
+        processes = [start(workspace, EXAMPLES) for _ in range(2)]
+        for process in processes:
+            read_until(process, "Waiting for another run")
+    wait_for(lambda: all(process.poll() == 0 for process in processes))
+    first, second = published(
+        workspace, "SELECT epoch(started_at), epoch(finished_at) FROM runs ORDER BY 1"
+    )
+    assert first[1] <= second[0]

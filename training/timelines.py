@@ -1,0 +1,37 @@
+"""The tuning accounts' timelines, as the ranker sees them."""
+
+from pathlib import Path
+
+import polars as pl
+
+from fieldmarks.tasks.ranking.tokens import Tokens, read_tokens
+from fieldmarks.tasks.recipe import load_recipe
+from fieldmarks.tasks.settings import Settings
+from fieldmarks.tasks.sources.options import ImportOptions
+from fieldmarks.tasks.text.analyse import analyse
+from fieldmarks.tasks.warehouse.migrations import migrate
+from fieldmarks.tasks.warehouse.shards import TWEETS, plan_shards
+from fieldmarks.tasks.warehouse.tweets_from_files import add_files
+from fieldmarks.tasks.workspace import Workspace
+
+from .corpora import read_timelines
+
+
+def analysed_timelines(data: Path, work: Path, *, held_out: bool = False) -> pl.DataFrame:
+    """Both timeline files' accounts on one side of the split, preprocessed. Kept in `work`."""
+    workspace = Workspace(work.resolve() / ("held-out" if held_out else "tuning"))
+    kept = workspace.root / "analysed.parquet"
+    if not kept.exists():
+        migrate(workspace)
+        files = [workspace.root / f"{name}.parquet" for name in ("posts", "everyday")]
+        for path in files:
+            read_timelines(data, path.stem, held_out=held_out).write_parquet(path)
+        add_files(workspace, files, ImportOptions())
+        recipe = load_recipe(workspace, Settings(shards=1))
+        [shard] = plan_shards(workspace, recipe, 1).shards
+        analyse(pl.read_parquet(sorted(shard.glob(TWEETS))), recipe).write_parquet(kept)
+    return pl.read_parquet(kept)
+
+
+def tuning_tokens(data: Path, work: Path) -> Tokens:
+    return read_tokens(analysed_timelines(data, work))
