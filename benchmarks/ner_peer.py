@@ -1,0 +1,43 @@
+"""The peer: CRFsuite with the usual word and shape features, written in Python."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pycrfsuite
+
+from fieldmarks.tasks.ner.spans import Sentence, Span, spans_of, tags_of
+
+
+def features(tokens: Sequence[str]) -> list[list[str]]:
+    rows = []
+    for position, word in enumerate(tokens):
+        lower = word.lower()
+        row = ["bias", f"w={lower}", f"p3={lower[:3]}", f"s3={lower[-3:]}", f"s2={lower[-2:]}"]
+        row += [f"title={word.istitle()}", f"upper={word.isupper()}", f"digit={word.isdigit()}"]
+        row += [f"mark={word[0]}"] if re.match("[@#]", word) else []
+        for offset in -1, 1:
+            near = tokens[position + offset] if 0 <= position + offset < len(tokens) else ""
+            row += [
+                f"{offset}w={near.lower()}",
+                f"{offset}title={near.istitle()}",
+                f"{offset}upper={near.isupper()}",
+            ]
+        rows.append(row)
+    return rows
+
+
+class CrfSuite:
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        settings = {"c1": 0.1, "c2": 0.01, "max_iterations": 60}
+        trainer = pycrfsuite.Trainer(params=settings, verbose=False)
+        for tokens, spans in sentences:
+            trainer.append(features(tokens), tags_of(spans, len(tokens)))
+        self.tagger = pycrfsuite.Tagger()
+        with TemporaryDirectory() as folder:
+            trainer.train(path := str(Path(folder, "model")))
+            self.tagger.open(path)
+
+    def predict(self, sentences: Sequence[Sequence[str]]) -> list[list[Span]]:
+        return [spans_of(self.tagger.tag(features(tokens))) for tokens in sentences]

@@ -1,0 +1,23 @@
+"""Training on a schedule."""
+
+from prefect import flow
+
+from ..tasks.ner import versions
+from ..tasks.warehouse.crowd import load_crowd
+from ._entities import read_material, train_and_judge
+from ._run import Run, WorkspaceFolder, workspace_run
+
+
+@flow
+def retrain_recogniser(workspace: WorkspaceFolder = None) -> Run:
+    """Aggregate and train again, as the current model was trained, if there are new labels."""
+    with workspace_run(workspace) as run:
+        crowd = load_crowd(run.workspace)
+        if not crowd.labels:
+            run.notes.append("Skipped: there are no crowd labels yet.")
+        elif name := versions.trained_on(run.workspace, crowd.fingerprint()):
+            run.notes.append(f"Skipped: there are no new labels since model {name}.")
+        else:
+            files, held_out, settings = versions.current_training(run.workspace)
+            train_and_judge(run, read_material(run, files, crowd, held_out), settings, force=False)
+    return run

@@ -1,0 +1,55 @@
+"""What the best and the worst workers do to the recogniser."""
+
+from typing import Annotated
+
+from prefect import flow
+from prefect.utilities.annotations import quote
+from pydantic import Field, PositiveInt
+
+from ..tasks.crowd.agreement import score_workers
+from ..tasks.crowd.graph import WorkerGraph
+from ..tasks.errors import UserError
+from ._entities import (
+    Epochs,
+    TestFile,
+    read_material,
+    require_test_entities,
+    required_crowd,
+    show_study,
+)
+from ._run import Run, WorkspaceFolder, say, workspace_run
+
+
+@flow
+def study_workers(
+    remove: Annotated[
+        list[PositiveInt],
+        Field(description="How many workers to remove from each end, in turn.", max_length=20),
+    ] = [1, 3, 10],  # noqa: B006
+    test: TestFile = None,
+    epochs: Epochs = None,
+    workspace: WorkspaceFolder = None,
+) -> Run:
+    """Retrain without the best workers, then without the worst, and compare F1."""
+    from ..tasks.ner.plots import plot_removals
+    from ..tasks.recognising import measure_removals
+
+    with workspace_run(workspace) as run:
+        crowd = required_crowd(run)
+        agreements = [x.agreement for x in score_workers(WorkerGraph.of(crowd)).values()]
+        if not (counts := sorted({count for count in remove if count < len(agreements)})):
+            raise UserError(f"There are {len(agreements)} workers. Remove fewer than that.")
+        material = read_material(run, [], crowd, test)
+        require_test_entities(material)
+        run.settings |= {"remove": counts, "epochs": epochs}
+        run.progress(40, "Training without each group")
+        removals = measure_removals(
+            run.workspace, quote(crowd), quote(material.held_out), counts, epochs, say
+        )  # type: ignore[call-overload]
+        if not test:
+            run.notes.append(
+                "F1 is against the whole crowd's consensus, which favours its best workers. "
+                "A test file of known answers is fairer."
+            )
+        show_study(run, "worker-removals", removals, plot_removals(removals, agreements))
+    return run

@@ -1,0 +1,20 @@
+-- One row: what adding `new_items`, `new_answers` and `new_gold` would change.
+-- A skip, or an unreadable answer, never replaces what a worker said before.
+CREATE OR REPLACE TEMPORARY TABLE changed_answers AS
+SELECT
+    new_answers.*,
+    old.item_id IS NOT NULL AS replaces
+FROM new_answers
+LEFT JOIN crowd_answers AS old USING (item_id, worker)
+WHERE old.item_id IS NULL OR (
+    new_answers.status IN ('answered', 'rejected')
+    AND (new_answers.status != old.status OR new_answers.spans != old.spans)
+);
+
+SELECT
+    (SELECT count(*) FROM new_items ANTI JOIN crowd_items USING (item_id)) AS "items added",
+    count(*) FILTER (NOT replaces AND status = 'answered') AS "answers added",
+    count(*) FILTER (replaces) AS "answers replaced",
+    (SELECT count(*) FROM new_answers) - count(*) AS "answers already imported",
+    (SELECT count(*) FROM new_gold ANTI JOIN crowd_gold USING (item_id, spans)) AS "gold answers added"
+FROM changed_answers;

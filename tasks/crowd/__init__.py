@@ -1,0 +1,1 @@
+"""Crowd labels: reading them, scoring the workers, and finding their consensus."""

@@ -1,0 +1,56 @@
+"""The crowd's work, as the scoring and the consensus see it. Spans here count tokens."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ..ner.spans import Span, labels_in
+
+Scoring = Literal["trust", "worker-agree", "worker-agree-tokens"]
+Method = Literal["full", "sequence", "weighted", "majority"]
+
+
+class Answer(NamedTuple):
+    """What one worker marked in one item. No spans means "no entities", never "skipped"."""
+
+    item_id: str
+    worker: str
+    spans: Sequence[Span]
+
+
+@dataclass(frozen=True)
+class Crowd:
+    tokens: dict[str, Sequence[str]]  # by item id, in the order of import
+    answers: list[Answer]
+    gold: dict[str, Sequence[Span]] = field(default_factory=dict)
+
+    @property
+    def labels(self) -> list[str]:
+        return labels_in([*(answer.spans for answer in self.answers), *self.gold.values()])
+
+    def without(self, workers: set[str]) -> "Crowd":
+        answers = [answer for answer in self.answers if answer.worker not in workers]
+        return Crowd(self.tokens, answers, self.gold)
+
+    def only(self, items: set[str]) -> "Crowd":
+        return Crowd(
+            {item: tokens for item, tokens in self.tokens.items() if item in items},
+            [answer for answer in self.answers if answer.item_id in items],
+            {item: spans for item, spans in self.gold.items() if item in items},
+        )
+
+    def fingerprint(self) -> str:
+        """Changes whenever an item, an answer or a gold answer does."""
+        return hashlib.sha256(
+            json.dumps([list(self.tokens), self.answers, self.gold]).encode()
+        ).hexdigest()
+
+
+class Recipe(NamedTuple):
+    """How a consensus is made."""
+
+    method: Method = "full"
+    scoring: Scoring = "trust"
+    encoder: str = ""

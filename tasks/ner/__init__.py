@@ -1,0 +1,1 @@
+"""The entity recogniser: a linear-chain CRF, its features, its files and its scores."""
