@@ -1,6 +1,9 @@
 """Fetching followed accounts, and telling how a fetch went: what two flows share."""
 
 from collections import Counter
+from collections.abc import Callable
+from contextvars import copy_context
+from functools import partial
 
 from ..tasks.fetching import fetch_followed
 from ..tasks.sources.services.budget import in_dollars
@@ -10,6 +13,11 @@ from ._run import Run, say
 
 MOST_NOTES = 20
 NO_REFRESH_BUDGET = "To let refreshes spend on X: `fieldmarks fetch x --refresh-budget DOLLARS`."
+
+
+def flow_say() -> Callable[[str], None]:
+    """`say` for use inside a task, whose own log the command line does not show."""
+    return partial(copy_context().run, say)
 
 
 def tell(run: Run, fetch: Fetch) -> None:
@@ -40,7 +48,7 @@ def refresh_followed(run: Run) -> None:
     """Fetch what followed accounts have posted since they were last read."""
     platforms, dollars = overview(run.workspace)
     for platform in platforms:
-        fetch = fetch_followed(run.workspace, platform, dollars, say)
+        fetch = fetch_followed(run.workspace, platform, dollars, flow_say())
         tell(run, fetch)
         if "budget" in (fetch.stopped or ""):
             run.notes.append(NO_REFRESH_BUDGET)

@@ -11,8 +11,8 @@ from ..tasks.fetching import fetch_accounts
 from ..tasks.sources.services.budget import from_dollars
 from ..tasks.sources.services.handles import listed_handles, normal_handle
 from ..tasks.warehouse import follow
-from ._fetching import tell
-from ._run import Run, WorkspaceFolder, say, workspace_run
+from ._fetching import flow_say, tell
+from ._run import Run, WorkspaceFolder, workspace_run
 
 
 def dollars(meaning: str) -> object:
@@ -50,7 +50,7 @@ def fetch_tweets(
             run.counts["accounts unfollowed"] = follow.unfollow(run.workspace, platform, names)
         elif typed:
             run.progress(5, f"Fetching from {platform}")
-            fetch = fetch_accounts(run.workspace, platform, typed, limit, budget, say)
+            fetch = fetch_accounts(run.workspace, platform, typed, limit, budget, flow_say())
             tell(run, fetch)
             if not fetch.fetched and not fetch.store.tally["new"] + fetch.store.tally["removed"]:
                 raise UserError(" ".join(["Nothing was fetched.", *run.notes]))

@@ -1,6 +1,6 @@
 -- Remembers the `chosen` tweets by content, for copies that come back without their id.
 INSERT INTO internal.forgotten
-SELECT 'content', sha256(unnest([made_id(handle, created_at, text), made_id(handle, NULL, text)]))
+SELECT 'content', sha256(unnest([made_id(handle, created_at, text), made_id(handle, NULL::TIMESTAMPTZ, text)]))
 FROM tweets
 SEMI JOIN chosen USING (tweet_id)
 EXCEPT

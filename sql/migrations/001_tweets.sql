@@ -1,6 +1,6 @@
 -- Accounts and their tweets, where they came from, and what must not come back.
 CREATE TABLE tweets (
-    tweet_id VARCHAR NOT NULL,
+    tweet_id VARCHAR NOT NULL USING COMPRESSION fsst,  -- Smaller than what DuckDB would choose.
     user_id VARCHAR NOT NULL,
     handle VARCHAR NOT NULL,
     created_at TIMESTAMPTZ,

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from .batch import Batch, NotTweets
-from .blocks import line_blocks
+from .blocks import text_blocks
 from .formats import ARCHIVE
 from .json_paths import value_at
 from .json_records import read_json
@@ -68,7 +68,7 @@ def read_archive_part(
 def _records(members: list[Member], name: re.Pattern[str]) -> Iterator[Any]:
     for member in members:
         if name.fullmatch(member.path.name) and member.head(1):
-            for records in split_records(line_blocks(member, "utf-8")):
+            for records in split_records(text_blocks(member, "utf-8")):
                 for text in records.texts:
                     with suppress(ValueError):
                         yield parse(text)

@@ -1,10 +1,12 @@
 """What readers hand on: some tweets, and an account of every record that was not one."""
 
-from dataclasses import dataclass, field
+from collections.abc import Generator, Iterable
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
 from ..errors import UserError
+from . import limits
 from .formats import TABLE, Format
 
 
@@ -27,3 +29,24 @@ class Batch:
     superseded: list[str] = field(default_factory=list)  # Ids of versions before an edit.
     undated: int = 0
     notes: list[str] = field(default_factory=list)
+
+
+Batches = Generator[Batch, None, None]
+
+
+def enlarged(batches: Iterable[Batch]) -> Batches:
+    """Join like batches up to a block's size: a block of API records holds little that is kept."""
+    held = None
+    for batch in batches:
+        if held and held.format is batch.format and held.rows.schema == batch.rows.schema:
+            sums = ("unreadable", "passed_over", "deleted", "notes")
+            totals = {name: getattr(held, name) + getattr(batch, name) for name in sums}
+            batch = replace(batch, rows=held.rows.vstack(batch.rows), **totals)
+        elif held:
+            yield held
+        held = batch
+        if batch.rows.estimated_size() > limits.BLOCK_BYTES // 2 or batch.unreadable:
+            yield held
+            held = None
+    if held:
+        yield held

@@ -29,8 +29,8 @@ def encoding_of(member: Member, named: str) -> str:
         raise UserError(f"'{name}' is not an encoding. Try utf-8, cp1252 or cp1251.") from None
 
 
-def line_blocks(member: Member, encoding: str) -> Iterator[bytes]:
-    """Every block ends with a line break."""
+def text_blocks(member: Member, encoding: str) -> Iterator[bytes]:
+    """Each block ends with a line break, unless it is part of a line that is over the limit."""
     rest, old_mac = b"", None
     for chunk in _chunks(member, encoding):
         if old_mac is None:
@@ -39,13 +39,21 @@ def line_blocks(member: Member, encoding: str) -> Iterator[bytes]:
             old_mac = bool(re.match(rb"[^\r\n]*+\r(?!\r?\n)", chunk))
         chunk = rest + (chunk.replace(b"\r", b"\n") if old_mac else chunk)
         end = chunk.rfind(b"\n") + 1
-        if max(chunk.find(b"\n"), len(chunk) - end) > limits.RECORD_BYTES:
-            raise too_large("a line")
+        if not end and len(chunk) > limits.RECORD_BYTES:
+            end = chunk.rfind(b",") + 1 or len(chunk)  # Not in the middle of a character.
         rest = chunk[end:]
         if end:
             yield chunk[:end].replace(b"\r\n", b"\n") if b"\r" in chunk else chunk[:end]
     if rest:
         yield rest + b"\n"
+
+
+def whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """For every reader but that of JSON documents, which may be one line of any length."""
+    for block in blocks:
+        if not 0 <= block.find(b"\n") <= limits.RECORD_BYTES:
+            raise too_large("a line")
+        yield block
 
 
 def _chunks(member: Member, encoding: str) -> Iterator[bytes]:

@@ -23,6 +23,7 @@ from .values import UNDECODABLE
 SEPARATORS = ",\t;|"
 NO_SEPARATOR = "\x1f"
 QUOTED = r'"[^"]*(?:""[^"]*)*"'
+BACKSLASHED = r'"[^"\\]*(?:\\.[^"\\]*)*"'  # As Spark and MySQL write a quote in a cell.
 SAMPLE_ROWS = 200
 
 
@@ -31,11 +32,11 @@ def read_delimited(blocks: Iterator[bytes], options: ImportOptions) -> Iterator[
     separator, header, line = _find_table(first[: limits.MB].decode(errors="replace"), options)
     pending = first.split(b"\n", line)[-1]
     for block in chain(blocks, [b""]):
-        rows, faults, rest = _well_formed(_as_text(pending), separator, header, last=not block)
-        batch = _read(rows, separator, header, line)
+        rows, faults, rest = _well_formed(pending, separator, header, last=not block)
+        batch, lines = _read(rows, separator, header, line)
         batch.unreadable = [(line + offset + 1, reason) for offset, reason in faults]
         yield batch
-        line += rows.count(b"\n")
+        line += lines
         pending = rest + block
 
 
@@ -66,28 +67,28 @@ def _find_table(head: str, options: ImportOptions) -> tuple[str, Header, int]:
 
 def _cells(row: str, separator: str) -> list[str]:
     """A row's cells. Quotes that do not enclose a whole cell are part of it."""
-    cell = rf" *({QUOTED}) *(?=[{separator}]|\Z)|([^{separator}]*)"
+    cell = rf" *(?:({QUOTED})|({BACKSLASHED})) *(?=[{separator}]|\Z)|([^{separator}]*)"
     return [
-        quoted[1:-1].replace('""', '"') if quoted else bare
-        for quoted, bare in re.findall(rf"[{separator}](?:{cell})", separator + row)
+        quoted[1:-1].replace('""', '"') or re.sub(r'\\(["\\])', r"\1", backslashed[1:-1]) or bare
+        for quoted, backslashed, bare in re.findall(rf"[{separator}](?:{cell})", separator + row)
     ]
 
 
-def _as_text(block: bytes) -> pl.Series:
+def _as_text(block: bytes) -> tuple[bytes, pl.Series]:
     try:
-        return pl.Series([block]).cast(pl.String)
+        return block, pl.Series([block]).cast(pl.String)
     except pl.exceptions.PolarsError:
-        return pl.Series([block.decode(errors="replace").replace("\ufffd", UNDECODABLE)])
+        return _as_text(block.decode(errors="replace").replace("\ufffd", UNDECODABLE).encode())
 
 
 def _well_formed(
-    text: pl.Series, separator: str, header: Header, *, last: bool
+    block: bytes, separator: str, header: Header, *, last: bool
 ) -> tuple[bytes, list[tuple[int, str]], bytes]:
     """Rows that are safe to read in bulk, the faults by line offset, and the text to carry on.
 
     A row that is kept aside leaves empty rows behind, so that line numbers stay right.
     """
-    whole: bytes = text.cast(pl.Binary).item()
+    whole, text = _as_text(block)
     strict_cell = rf'(?:{QUOTED}|[^"{separator}\n]*)'
     strict = rf"{strict_cell}(?:[{separator}]{strict_cell}){{{len(header.names) - 1}}}\n"
     rest = text.str.replace(rf"^(?:{strict})*", "")
@@ -97,7 +98,7 @@ def _well_formed(
     reach = size if last else size - limits.QUOTED_ROW_BYTES
     if reach <= 0:
         return good, [], whole[len(good) :]
-    loose_cell = rf"(?: *{QUOTED} *|[^{separator}\n]*)"
+    loose_cell = rf"(?: *(?:{QUOTED}|{BACKSLASHED}) *|[^{separator}\n]*)"
     pieces = rest.str.extract_all(rf"{loose_cell}(?:[{separator}]{loose_cell})*\n").explode()
     sizes = pieces.str.len_bytes()
     pieces = pieces.filter(sizes.cum_sum() - sizes < reach)
@@ -115,37 +116,39 @@ def _mend(row: str, separator: str, header: Header) -> tuple[str, str | None]:
     """The row in strict form, or empty rows and the reason why it cannot be read."""
     cells, width = _cells(row[:-1], separator), len(header.names)
     blank = (separator * (width - 1) + "\n") * row.count("\n")
-    if not any(cell.strip() for cell in cells):
+    if not "".join(cells).strip(" \t\r`"):  # Blank, or the end of a code fence.
         return blank, None
-    if any(cell.startswith('"') and cell.count('"') == 1 for cell in row.split(separator)[-1:]):
+    if cells[-1].startswith('"') and not row.rstrip().endswith('"') and cells[-1].count('"') == 1:
         return blank, "a quote is never closed"
-    if any(cell.strip() for cell in cells[width:]) or len(cells) <= max(header.used()):
+    if any(cell.strip() for cell in cells[width:]) or len(cells) < header.fewest_cells:
         return blank, f"it has {len(cells)} cells, and the header has {width}"
     cells = (cells + [""] * width)[:width]
     quoted = ('"' + cell.replace('"', '""') + '"' if cell.strip() else "" for cell in cells)
     return separator.join(quoted) + "\n", None
 
 
-def _read(rows: bytes, separator: str, header: Header, lines_before: int) -> Batch:
+def _read(rows: bytes, separator: str, header: Header, lines_before: int) -> tuple[Batch, int]:
+    """The well-formed rows as a batch, and the number of lines that they fill."""
     if not rows:
-        return Batch()
+        return Batch(), 0
     used = header.used()
     names = separator.join(f"c{at}" for at in range(len(header.names)))
     table = pl.read_csv(
         f"{names}\n".encode() + rows,
         separator=separator,
-        columns=list(used),
+        columns=[f"c{at}" for at in used],
         infer_schema=False,
         null_values=[""],
     ).rename({f"c{at}": name for at, name in used.items()})
-    return header.batch(table, pl.Series(_first_lines(rows, len(table)) + lines_before + 1))
+    starts = _first_lines(rows, len(table))
+    return header.batch(table, pl.Series(starts[:-1] + lines_before + 1)), int(starts[-1])
 
 
 def _first_lines(rows: bytes, count: int) -> np.ndarray:
-    """The offset of each row's first line. A break ends a row if the quotes before it pair up."""
+    """The line at which each row starts, and the next would. A row ends outside quotes."""
     data = np.frombuffer(rows, np.uint8)
     breaks = np.flatnonzero(data == ord("\n"))
     if len(breaks) == count:
-        return np.arange(count)
+        return np.arange(count + 1)
     ends = np.flatnonzero(np.searchsorted(np.flatnonzero(data == ord('"')), breaks) % 2 == 0)
-    return np.concatenate([[0], ends[:-1] + 1])
+    return np.concatenate([[0], ends + 1])

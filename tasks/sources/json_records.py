@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from statistics import mode
 from typing import Any
 
 import orjson
@@ -16,6 +17,8 @@ from .layout import Paths, field_columns, find_paths, recognise, require_columns
 from .options import ImportOptions
 
 SAMPLE_RECORDS = 100
+SAMPLE_BYTES = 100_000
+TEXT_KEYS = TABLE.fields["text"].split()
 
 
 @dataclass(frozen=True)
@@ -55,9 +58,10 @@ def read_json(
 
 def _shape_of(records: Records, options: ImportOptions, format: Format | None) -> Shape:
     values = _sample(records)
-    wrapper = next((key for key in WRAPPERS if _is_wrapper(key, values)), None)
-    inner = [value[wrapper] for value in values if wrapper in value] if wrapper else values
-    is_list = any(isinstance(value, list) for value in inner)
+    wrappings = [_wrapping(value) for value in values]
+    wrapper, is_list = mode(wrappings) if values else (None, False)
+    alike = [value for value, it in zip(values, wrappings, strict=True) if it == (wrapper, is_list)]
+    inner = [value[wrapper] for value in alike] if wrapper else alike
     sample: dict[Keys, list[Any]] = {}
     for tweet in inner:
         for one in tweet[:SAMPLE_RECORDS] if isinstance(tweet, list) else [tweet]:
@@ -89,29 +93,31 @@ def _every_spelling(paths: Paths, format: Format, options: ImportOptions) -> Pat
 
 def _sample(records: Records) -> list[dict[str, Any]]:
     """Some records from all over the block, or the first few that are not notices."""
-    step = max(1, len(records.texts) // SAMPLE_RECORDS)
+    wanted = min(
+        SAMPLE_RECORDS, 1 + SAMPLE_BYTES // len(max(records.texts[:10], key=len, default=b" "))
+    )
+    step = max(1, len(records.texts) // wanted)
     for texts in (records.texts[::step], records.texts):
         values = []
         for text in texts:
             with suppress(ValueError):
                 if isinstance(value := parse(text), dict) and not _is_notice(value):
                     values.append(value)
-            if len(values) > 2 * SAMPLE_RECORDS:
+            if len(values) > 2 * wanted:
                 break
         if values:
             return values
     return []
 
 
-def _is_wrapper(key: str, values: list[dict[str, Any]]) -> bool:
-    """True if most records have nothing like a tweet of their own, and objects under `key`."""
-
-    def wraps(value: dict[str, Any]) -> bool:
-        inner = value.get(key)
-        inner = inner[0] if inner and isinstance(inner, list) else inner
-        return isinstance(inner, dict) and not value.keys() & {"text", "full_text", "rest_id"}
-
-    return 2 * sum(map(wraps, values)) > len(values)
+def _wrapping(value: dict[str, Any]) -> tuple[str | None, bool]:
+    """The key under which the record holds its tweet, if any, and whether it holds a list."""
+    if not value.keys() & {"text", "full_text", "rest_id"}:
+        for key in WRAPPERS:
+            inner = value.get(key)
+            if isinstance(inner[0] if inner and isinstance(inner, list) else inner, dict):
+                return key, isinstance(inner, list)
+    return None, False
 
 
 def _is_notice(value: dict[str, Any]) -> bool:
@@ -121,9 +127,6 @@ def _is_notice(value: dict[str, Any]) -> bool:
     empty_page = any(value.get(key) == [] for key in WRAPPERS)
     is_bare = len(value) <= 4 and not any(isinstance(value.get(key), str) for key in TEXT_KEYS)
     return not holds_tweets and is_bare and (empty_page or bool(value.keys() & NOTICES))
-
-
-TEXT_KEYS = TABLE.fields["text"].split()
 
 
 def _deleted_id(value: dict[str, Any]) -> str | None:

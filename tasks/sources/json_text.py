@@ -10,11 +10,14 @@ from typing import Any
 
 from ..errors import UserError
 from . import limits
-from .blocks import too_large
+from .blocks import too_large, whole_lines
+from .formats import WRAPPERS
 from .values import UNDECODABLE
 
 # What may precede the first record: a code fence, comments, or an archive's assignment.
 PREAMBLE = re.compile(rb"(?:\s+|```\w*|//[^\n]*|window\.YTD\.[\w.]+\s*=)*+")
+LIST_UNDER_KEY = re.compile(rb'\{[^\[{]{0,500}?"(?:%b)"\s*:\s*(?=\[)' % "|".join(WRAPPERS).encode())
+INDENTED = re.compile(rb'\{(?:[^\n]*[\[{,])?[ \t]*\n\s*(?:"|[ \t]\{)')
 BETWEEN = re.compile(r"(?:[\s,;\[\]]+|```\w*|//[^\n]*)*+")
 # Python writes a missing value as NaN.
 DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
@@ -47,9 +50,31 @@ def split_records(blocks: Iterator[bytes]) -> Iterator[Records]:
     first = next(blocks)
     start = _start(first)
     line, first = first.count(b"\n", 0, start) + 1, first[start:]
-    indented = re.match(rb'\{(?:[^\n]*[\[{,])?[ \t]*\n\s*(?:"|[ \t]\{)', first)
-    split = _document_records if first.startswith(b"[") or indented else _line_records
-    return split(chain([first], blocks), line)
+    if (opening := LIST_UNDER_KEY.match(first)) and _is_one_long_value(first):
+        line += first.count(b"\n", 0, opening.end())
+        return _document_records(chain([first[opening.end() :]], blocks), line, one_list=True)
+    if first.startswith(b"[") or INDENTED.match(first) or _has_no_line_ends(first):
+        return _document_records(chain([first], blocks), line)
+    return _line_records(whole_lines(chain([first], blocks)), line)
+
+
+def _is_one_long_value(block: bytes) -> bool:
+    """True if the block's first value may run past it. A shorter one is read as one record."""
+    if len(block) < limits.BLOCK_BYTES // 2:
+        return False
+    try:
+        DECODER.raw_decode(block.decode(errors="replace"))
+    except (ValueError, RecursionError):
+        return not re.match(rb'[^\n]*\n\{"', block)  # Unless it is a broken first line.
+    return False
+
+
+def _has_no_line_ends(block: bytes) -> bool:
+    line = block[: block.find(b"\n")].decode(errors="replace")
+    try:
+        return line[DECODER.raw_decode(line)[1] :].lstrip(" ,").startswith("{")
+    except (ValueError, RecursionError):
+        return False
 
 
 def _line_records(blocks: Iterator[bytes], line: int) -> Iterator[Records]:
@@ -80,11 +105,13 @@ def as_line(value: Any) -> bytes:
     return json.dumps(value, ensure_ascii=False).encode(errors="ignore") + b"\n"
 
 
-def _document_records(blocks: Iterator[bytes], line: int) -> Iterator[Records]:
+def _document_records(
+    blocks: Iterator[bytes], line: int, *, one_list: bool = False
+) -> Iterator[Records]:
     """The objects of a list, or of several in a row, without holding the whole document."""
     text = next(blocks).decode(errors="replace")
     for block in chain(blocks, [b""]):
-        records, end = _take_records(text, line, last=not block)
+        records, end = _take_records(text, line, last=not block, one_list=one_list)
         yield records
         line += text.count("\n", 0, end)
         if len(text) - end > limits.RECORD_BYTES:
@@ -92,10 +119,10 @@ def _document_records(blocks: Iterator[bytes], line: int) -> Iterator[Records]:
         text = text[end:] + block.decode(errors="replace")
 
 
-def _take_records(text: str, line: int, *, last: bool) -> tuple[Records, int]:
+def _take_records(text: str, line: int, *, last: bool, one_list: bool) -> tuple[Records, int]:
     """The records that are whole in `text`, and where the rest begins."""
     records, at, counted = Records(), 0, 0
-    while (start := _skip(text, at)) < len(text):
+    while (start := _skip(text, at)) < len(text) and not (one_list and "]" in text[at:start]):
         line, counted = line + text.count("\n", counted, start), start
         try:
             _, at = DECODER.raw_decode(text, start)
@@ -104,16 +131,16 @@ def _take_records(text: str, line: int, *, last: bool) -> tuple[Records, int]:
             raise UserError(f"line {line:,}: {TOO_DEEP}.") from None
         except ValueError as error:
             following = _next_record(text, start)
-            if following is None and not last:
-                return records, at
-            if following is None and '{"' in text[getattr(error, "pos", start) + 1 :]:
+            if not last and following in (None, len(text)):
+                break  # It may only be cut by the end of the block.
+            if following is None and re.search(r'\{\s*"', text[getattr(error, "pos", start) + 1 :]):
                 raise UserError(
                     f"line {line:,}: {_reason(error)}, and the records after it cannot be told "
                     "apart. Mend it, or save the file with one record a line."
                 ) from None
             records.unreadable.append((line, _reason(error)))
             at = following or len(text)
-    return records, len(text)
+    return records, at
 
 
 def _skip(text: str, at: int) -> int:
@@ -122,9 +149,13 @@ def _skip(text: str, at: int) -> int:
 
 
 def _next_record(text: str, start: int) -> int | None:
-    """After a broken record, the next brace that is indented as it was."""
-    indent = text[text.rfind("\n", 0, start) + 1 : start]
-    if len(indent) > 40 or indent.strip(" \t["):
+    """After a broken record, the next brace that is indented as it was, or else the text's end.
+
+    None if the records do not each start a line.
+    """
+    before = text.rfind("\n", 0, start)
+    indent = text[before + 1 : start]
+    if before < 0 or indent.strip(" \t"):
         return None
-    found = text.find("\n" + indent.replace("[", " ") + "{", start)
-    return found if found >= 0 else None
+    found = text.find(f"\n{indent}{{", start)
+    return found if found >= 0 else len(text)

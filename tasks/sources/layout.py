@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 import polars as pl
 
@@ -19,6 +20,7 @@ NOT_AUTHORS = re.compile(
 )
 
 
+@lru_cache(4096)
 def fold(name: str) -> str:
     """A name without its letter case, punctuation or list filter."""
     return re.sub(r"\[\w+=\w+\]|[\W_]", "", name).casefold()

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
@@ -18,8 +18,9 @@ import pyarrow as pa
 
 from ..errors import UserError
 from . import archive, limits
-from .batch import Batch, NotTweets
-from .blocks import encoding_of, line_blocks
+from .ahead import ahead
+from .batch import Batch, Batches, NotTweets, enlarged
+from .blocks import encoding_of, text_blocks, whole_lines
 from .delimited import read_delimited
 from .json_records import read_json
 from .json_text import is_json, split_records
@@ -87,19 +88,19 @@ def _unpacked(member: Member, beside: list[Member], stack: ExitStack) -> list[So
         return _sources(zip_members(member, packed), stack)
 
 
-def read_tweets(source: Source, options: ImportOptions) -> Iterator[Batch]:
+def read_tweets(source: Source, options: ImportOptions) -> Batches:
     """The file's tweets, in the columns of `tidy.TWEET`."""
 
     @cache
     def date_order() -> DateOrder:
         return _date_order(source, options) if options.date_order == "auto" else options.date_order
 
-    with naming(source.member):
-        for batch in _with_authors(_records(source, options), source.member, options):
+    with naming(source.member), closing(ahead(_records(source, options))) as batches:
+        for batch in _with_authors(batches, source.member, options):
             yield tidy(batch, date_order)
 
 
-def _records(source: Source, options: ImportOptions) -> Iterator[Batch]:
+def _records(source: Source, options: ImportOptions) -> Batches:
     member = source.member
     magic = member.head(4)
     if source.is_workbook:
@@ -116,15 +117,15 @@ def _text_records(source: Source, options: ImportOptions) -> Iterator[Batch]:
     if not source.member.head(limits.MB).removeprefix(codecs.BOM_UTF8).strip():
         raise NotTweets("it is empty.")
     encoding = encoding_of(source.member, options.encoding)
-    blocks = line_blocks(source.member, encoding)
+    blocks = text_blocks(source.member, encoding)
     first = next(blocks, b"\n")
     blocks = chain([first], blocks)
     if archive.is_archive_part(first):
         yield from archive.read_archive_part(blocks, source.beside, options)
     elif is_json(first):
-        yield from read_json(split_records(blocks), options)
+        yield from enlarged(read_json(split_records(blocks), options))
     else:
-        yield from read_delimited(blocks, options)
+        yield from read_delimited(whole_lines(blocks), options)
     if encoding == "cp1252" and not options.encoding:
         yield Batch(notes=[f"read as {encoding}. If letters look wrong, use --encoding."])
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -27,6 +28,12 @@ class Header:
         """The names of the columns that are read, by position."""
         used = {name for names in self.paths.values() for name in names}
         return {self.names.index(name): name for name in sorted(used, key=self.names.index)}
+
+    @cached_property
+    def fewest_cells(self) -> int:
+        """A row may stop short, but not before its author and its text."""
+        needed = [self.paths[field][0] for field in ("handle", "text") if field in self.paths]
+        return 1 + max(map(self.names.index, needed))
 
     def batch(self, table: pl.DataFrame, lines: pl.Series) -> Batch:
         """The fields in `table`, which has the used columns. Blank rows and headers are dropped."""

@@ -3,10 +3,11 @@
 import warnings
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 
+from ..errors import UserError
 from . import limits
 from .batch import Batch, NotTweets
 from .members import Member, seekable
@@ -18,11 +19,8 @@ SAMPLE_ROWS = 200
 
 def read_workbook(member: Member, options: ImportOptions) -> Iterator[Batch]:
     """A row's `line` is its number in its sheet."""
-    import openpyxl  # Slow to import, and few runs need it.
-
     with seekable(member) as stream:
-        with warnings.catch_warnings(action="ignore"):  # They concern styles.
-            sheets = openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
+        sheets = _sheets(stream)
         heads = [list(islice(_rows(sheet), SAMPLE_ROWS)) for sheet in sheets]
         scores = [max((header_score(row, options) for row in head), default=0) for head in heads]
         if not any(map(any, chain(*heads))):
@@ -32,6 +30,18 @@ def read_workbook(member: Member, options: ImportOptions) -> Iterator[Batch]:
         for sheet, head, score in zip(sheets, heads, scores, strict=True):
             if score >= enough and any(map(any, head)):
                 yield from _read_sheet(sheet, find_header(head, options))
+
+
+def _sheets(stream: IO[bytes]) -> list[Any]:
+    import openpyxl  # Slow to import, and few runs need it.
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # They concern styles.
+            return openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
+    except (LookupError, TypeError, ValueError) as error:
+        raise UserError(
+            f"it is damaged or not a usual workbook ({error}). Save it as CSV."
+        ) from None
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:

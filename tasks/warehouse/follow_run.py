@@ -61,7 +61,8 @@ class Fetch:
             self.store.save()
 
     def _read(self, service: Service, account: Account, *, recheck: bool) -> None:
-        self.say(f"Fetching {account.handle}")
+        # By number: a handle in the logs would outlast `forget`.
+        self.say(f"Fetching account {self.fetched + len(self.failures) + 1:,}")
         remarks: list[str] = []
         try:
             if recheck:

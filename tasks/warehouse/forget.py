@@ -49,6 +49,7 @@ def erase(db: Connection, users: pl.DataFrame, tweets: pl.DataFrame) -> int:
     derived = [name for name in keyed_tables(db, "user_id", "tweet_id") if name not in NOT_DERIVED]
     _delete(db, derived, doomed["user_id"].unique())
     execute(db, "idf")
+    execute(db, "forget/mark_outdated")
     return len(doomed)
 
 

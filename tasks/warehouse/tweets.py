@@ -32,7 +32,9 @@ class Staging:
         """Stage tweets. By default each handle counts as seen when its last tweet was posted."""
         if sightings is None:
             sightings = tweets.group_by("author", "handle").agg(pl.max("created_at"))
-        execute(self.db, "import/stage", batch=tweets, sightings=sightings)
+        # Arrow's newest layout is Polars' own, so the text is not copied on the way.
+        self.db.register("batch", tweets.to_arrow(compat_level=pl.CompatLevel.newest()))
+        execute(self.db, "import/stage", sightings=sightings)
 
     def add_faults(self, batch: Batch, import_id: str = "", file: str = "") -> None:
         removals = [(id, "deleted") for id in batch.deleted]
@@ -69,7 +71,8 @@ class Staging:
         execute(db, "import/insert_new")
         if repeats:
             execute(db, "import/settle_repeats")
-        remove_tweets(db, frame(db, "import/twins"))
+        if frame(db, "import/has_both_ids").item():
+            remove_tweets(db, frame(db, "import/twins"))
         execute(db, "import/accounts")
         after = self._totals()
         new = max(0, after["stored"] - before["stored"])

@@ -2,15 +2,14 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ..errors import UserError
-from ..sources.batch import Batch, NotTweets
+from ..sources.ahead import ahead
+from ..sources.batch import Batches, NotTweets
 from ..sources.options import ImportOptions
 from ..sources.reading import Source, read_tweets, sources_in
 from ..workspace import Workspace
@@ -95,16 +94,17 @@ class _Import:
             )
             self.tally.update(duplicate=earlier["tweets"], known_files=1)
         else:
-            self.known[import_id] = self.stage_source(source, import_id)
+            with closing(ahead(read_tweets(source, self.options))) as batches:
+                self.known[import_id] = self.stage_source(source, batches, import_id)
             self.files.append(self.known[import_id])
         self.inputs.append({"file": member.name, "sha256": member.digest()})
 
-    def stage_source(self, source: Source, import_id: str) -> dict[str, Any]:
+    def stage_source(self, source: Source, batches: Batches, import_id: str) -> dict[str, Any]:
         name, formats = source.member.name, set()
         counts = Counter(tweets=0, unreadable=0, passed_over=0)
         faults: list[tuple[int, str]] = []
         undated = 0
-        for batch in _ahead(read_tweets(source, self.options)):
+        for batch in batches:
             self.stage.add_faults(batch, import_id, name)
             if len(batch.rows):
                 self.stage.add(batch.rows)
@@ -132,12 +132,3 @@ class _Import:
         if 2 * counts["unreadable"] > counts.total():
             raise UserError(f"{name}: {share}, so nothing was imported. {first}")
         self.notes.append(f"{name}: {share}; the table unreadable_records lists them. {first}")
-
-
-def _ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
-    """The batches, each read while the one before it is being staged."""
-    with closing(batches), ThreadPoolExecutor(1) as reader:  # type: ignore[type-var]
-        coming = reader.submit(next, batches, None)
-        while (batch := coming.result()) is not None:
-            coming = reader.submit(next, batches, None)
-            yield batch

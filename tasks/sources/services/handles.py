@@ -1,15 +1,12 @@
 """Handles as people type, paste or list them."""
 
-import csv
 import re
 from pathlib import Path
 
 from ...errors import UserError
-from ..blocks import encoding_of, line_blocks
 from ..formats import TABLE
 from ..layout import find_paths
-from ..members import disk_member
-from ..reading import naming
+from ..text_file import read_rows, read_text
 
 DOMAIN = r"[a-z0-9](?:[a-z0-9.-]{0,250}[a-z0-9])?"
 SHAPES = {
@@ -39,17 +36,15 @@ def normal_handle(platform: str, typed: str) -> str | None:
 
 def listed_handles(path: Path) -> list[str]:
     """A list with any separators and `#` comments, or a table with a column of handles."""
-    member = disk_member(path)
-    with naming(member):
-        text = b"".join(line_blocks(member, encoding_of(member, ""))).decode(errors="replace")
-        lines = [line for line in text.splitlines() if line.strip() and line.strip()[0] != "#"]
-        if not lines:
-            raise UserError("it lists no handles.")
-        rows = list(csv.reader(lines, delimiter=max(",;\t", key=lines[0].count)))
-        if names := find_paths(TABLE, rows[0], {}).get("handle"):
-            column = rows[0].index(names[0])
-            return [row[column] for row in rows[1:] if row[column:] and row[column].strip()]
-        # Guessing which cells of a table are handles would fetch strangers, at a price.
-        if len(rows) > 1 and all(any(row[1:]) for row in rows):
-            raise UserError("it looks like a table. Call its column of handles `handle`.")
-        return re.findall(r'[^\s,;"]+', "\n".join(line.partition(" #")[0] for line in lines))
+    lines = [line.partition(" #")[0].strip() for line in read_text(path).splitlines()]
+    lines = [line for line in lines if line and not line.startswith("#")]
+    if not lines:
+        raise UserError(f"{path.name} lists no handles.")
+    rows = [re.split(r'"? *[,;\t] *"?', line.strip('"')) for line in lines]
+    if names := find_paths(TABLE, rows[0], {}).get("handle"):
+        column = names[0].strip().lower()
+        return [row[column] for _, row in read_rows(path, [column])]
+    # Guessing which cells of a table are handles would fetch strangers, at a price.
+    if len(rows) > 1 and all(any(row[1:]) for row in rows):
+        raise UserError(f"{path.name} looks like a table. Call its column of handles `handle`.")
+    return re.findall(r'[^\s,;"]+', "\n".join(lines))
