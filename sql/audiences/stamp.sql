@@ -1,0 +1,1 @@
+INSERT INTO internal.audience_recipe VALUES ($fingerprint, $keep_sensitive);

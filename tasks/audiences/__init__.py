@@ -1,0 +1,1 @@
+"""Who is alike: topics, nearest neighbours and communities."""
