@@ -1,5 +1,6 @@
 """The main job: files of tweets in, each user's tags out."""
 
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
@@ -25,6 +26,8 @@ def tag_users(
     ] = [],  # noqa: B006 - Prefect copies it, and its form needs a list to add to
     top: Annotated[int | None, setting("Tags kept for each user and method.", ge=1)] = None,
     reposts: Annotated[Reposts | None, setting("Whether reposts count as own words.")] = None,
+    since: Annotated[date | None, setting("The first day whose tweets are used.")] = None,
+    until: Annotated[date | None, setting("The last day whose tweets are used.")] = None,
     keep_sensitive: Annotated[
         bool | None, setting("Publish tags that name a sensitive attribute.")
     ] = None,
@@ -41,6 +44,8 @@ def tag_users(
             run,
             top=top,
             reposts=reposts,
+            since=since,
+            until=until,
             keep_sensitive=keep_sensitive,
             tagger=tagger,
             shards=shards,

@@ -50,6 +50,6 @@ def load_recipe(workspace: Workspace, settings: Settings) -> Recipe:
     cleaning = digest(text, sorted(slang.meanings.items()), sorted(slang.kept))
     model = Path(settings.tagger) if settings.tagger.endswith(".pt") else settings.tagger
     tagging = digest(text, model)
-    chosen = settings.model_dump(exclude=ONLY_SPEED)
+    chosen = settings.model_dump(mode="json", exclude=ONLY_SPEED)
     ranking = digest(cleaning, tagging, chosen, screen.contents(), *shipped("ranking"))
     return Recipe(settings, slang, screen, cleaning, tagging, ranking)

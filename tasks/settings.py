@@ -2,6 +2,7 @@
 
 import shutil
 import tomllib
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal
 
@@ -22,6 +23,8 @@ class Settings(BaseModel):
 
     top: int = Field(10, ge=1, le=10_000)
     reposts: Reposts = "include"
+    since: date | None = None
+    until: date | None = None
     tagger: str = "compact"
     keep_sensitive: bool = False
     min_english_share: float = Field(0.6, ge=0, le=1)
@@ -53,6 +56,8 @@ def load_settings(workspace: Workspace, **overrides: Any) -> Settings:
         if name not in Settings.model_fields:
             problem = f"No such setting. The settings are {', '.join(Settings.model_fields)}"
         raise UserError(f"{'' if name in given else f'{path}: '}{name}: {problem}.") from error
+    if settings.since and settings.until and settings.since > settings.until:
+        raise UserError(f"since ({settings.since}) is later than until ({settings.until}).")
     if settings.tagger.endswith(".pt"):
         model = (workspace.root / Path(settings.tagger).expanduser()).resolve(strict=True)
         return settings.model_copy(update={"tagger": str(model)})

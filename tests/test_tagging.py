@@ -122,3 +122,11 @@ def test_results_are_the_same_for_any_shard_count_and_row_order(workspace, tmp_p
     migrate(other)
     tag(other, random.Random(shards).sample(rows, len(rows)), shards=shards)
     assert snapshot(other) == snapshot(workspace)
+
+
+def test_tagging_within_dates(workspace, published):
+    rows = timelines(ann=["my kayak", "my tent", "my dog", "my cat", "my boat"])
+    rows[-1]["created_at"] = ""
+    (workspace.root / "settings.toml").write_text('since = 2020-01-03\nuntil = "2020-01-05"')
+    tag(workspace, rows)
+    assert set(dict(published(workspace, TAGS, "ann", "textrank"))) == {"tent", "dog"}

@@ -77,7 +77,7 @@ def embed(terms: list[str]) -> torch.Tensor:
 
 
 def spread_ratings(terms: pl.DataFrame, vectors: torch.Tensor) -> np.ndarray:
-    """Each term's rating as a small network reads it off its vector, having fitted the rated ones."""
+    """Each term's rating as read off its vector by a small network fitted to the rated ones."""
     traits = terms.select(pl.col("zipf") / 3, pl.col("term").str.contains("[ #]").cast(pl.Float32))
     inputs = torch.cat([vectors * 16, torch.tensor(traits.to_numpy(), dtype=torch.float32)], 1)
     rated = torch.tensor(terms["rating"].is_not_null().to_numpy()).nonzero()[:, 0]

@@ -26,8 +26,8 @@ from .corpora import is_held_out
 from .timelines import tuning_tokens
 
 VERDICTS = Path(__file__).with_name("labels") / "verdicts.tsv"
-NETWORKS, HIDDEN, STEPS, FOLDS = 4, 12, 400, 5
-PENALTY = 0.005
+NETWORKS, HIDDEN, STEPS, FOLDS = 3, 12, 400, 5
+PENALTY = 0.004
 
 
 def item_id(handle: str, key: str) -> str:

@@ -1,6 +1,7 @@
 """`fieldmarks tag`."""
 
 import argparse
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,11 @@ from ..terminal import printable
 from . import add_command, existing
 from .import_options import add_import_options, import_options
 
-OVERRIDES = ("top", "reposts", "keep_sensitive", "tagger", "shards")
+OVERRIDES = ("top", "reposts", "since", "until", "keep_sensitive", "tagger", "shards")
+
+
+def day(text: str) -> date:
+    return date.fromisoformat(text)
 
 
 def register(subparsers: Any) -> None:
@@ -18,6 +23,8 @@ def register(subparsers: Any) -> None:
     group = parser.add_argument_group("for this run, in place of settings.toml")
     group.add_argument("--top", type=int, metavar="N", help="tags for each user and method")
     group.add_argument("--reposts", choices=["include", "exclude"], help="whether reposts count")
+    for name, end in (("--since", "first"), ("--until", "last")):
+        group.add_argument(name, type=day, metavar="YYYY-MM-DD", help=f"the {end} day to use")
     group.add_argument(
         "--keep-sensitive",
         action=argparse.BooleanOptionalAction,

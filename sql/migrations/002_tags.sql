@@ -118,7 +118,7 @@ SELECT tweet_id, status, evidence / 10 AS english_evidence
 FROM internal.tweet_words;
 COMMENT ON VIEW tweet_status IS 'One row per tweet that tagging has seen.';
 COMMENT ON COLUMN tweet_status.tweet_id IS 'The tweet';
-COMMENT ON COLUMN tweet_status.status IS 'used, or why not: reply, non-English user, non-English tweet or repost';
+COMMENT ON COLUMN tweet_status.status IS 'used, or why not: reply, non-English user, non-English tweet, repost or outside the dates';
 COMMENT ON COLUMN tweet_status.english_evidence IS 'Log likelihood ratio for English, in nats: foreign below -3, clearly English above 3';
 
 CREATE VIEW tokens AS

@@ -21,16 +21,11 @@ def tag_words(tags: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     """A row per distinct tag and word in it, hashtags split, with what the lexicon knows."""
     tag, is_connector = pl.col("tag"), pl.col("word").str.to_lowercase().is_in(CONNECTORS)
     distinct = tags.unique().to_frame("tag")
-    hashtags = distinct.filter(tag.str.starts_with("#"))
-    split = pl.Series(
-        [list(split_words(text)) for text in hashtags["tag"]], dtype=pl.List(pl.String)
-    )
-    others = distinct.filter(~tag.str.starts_with("#"))
-    words = pl.concat(
-        [hashtags.with_columns(word=split), others.with_columns(word=tag.str.split(" "))]
-    )
+    hashtags = distinct.filter(tag.str.starts_with("#"))["tag"].to_list()
+    split = tag.replace({text: " ".join(split_words(text)) for text in hashtags})
     return (
-        words.explode("word")
+        distinct.with_columns(word=split.str.split(" "))
+        .explode("word")
         .filter(~is_connector | is_connector.all().over("tag"))
         .with_columns(key=tag_key(pl.col("word").str.strip_suffix("'s")))
         .join(lexicon.table, on="key", how="left", maintain_order="left")
@@ -140,7 +135,7 @@ def in_handle() -> pl.Expr:
 
 def feature_columns() -> dict[str, pl.Expr]:
     scale = (TIMELINE / pl.col("timeline")).clip(upper_bound=1)
-    texts, count = pl.col("texts"), pl.col("count")
+    texts, count, occasions = pl.col("texts"), pl.col("count"), pl.col("occasions")
     topic = pl.coalesce("topic", (pl.col("best_topic") + pl.col("last_topic")) / 2)
     shares = [
         "is_hashtag",
@@ -156,14 +151,12 @@ def feature_columns() -> dict[str, pl.Expr]:
         name: pl.col(name)
         for name in [*shares, *given, "word_zipf", "themed", "nearest", "related", "near", "own"]
     } | {
-        "occasions": (pl.col("occasions") * scale).clip(lower_bound=0.5).log(),
+        "occasions": (occasions * scale).clip(lower_bound=0.5).log(),
         "only_once": texts == 1,
         "weeks": (pl.min_horizontal("weeks", texts) * scale).clip(lower_bound=0.5).log(),
-        "same_day": pl.col("occasions") / texts,
-        "repeated": texts / pl.col("tweets"),
         "varied": pl.col("settings") / count,
         "timeline": pl.col("timeline").clip(20, TIMELINE).log(),
-        "textrank": (pl.col("textrank") * scale.sqrt()).log(),
+        "textrank": (pl.col("textrank") * scale.sqrt() * occasions / pl.col("tweets")).log(),
         "of_stem": (count / pl.max_horizontal(count, "stem_count")),
         "word_count": pl.col("words").list.len().clip(1, 4),
         "letters": pl.col("key").str.len_chars().clip(1, 25).log(),
@@ -172,6 +165,8 @@ def feature_columns() -> dict[str, pl.Expr]:
         "topic": topic,
         "accounts": (pl.col("accounts").fill_null(0) + 0.003).log(),
         "burst": pl.col("burst").fill_null(0),
-        "lift": (texts / pl.col("timeline").clip(20) / (pl.col("rate").fill_null(0) + 1e-4)).log(),
+        "lift": (
+            occasions / pl.col("timeline").clip(20) / (pl.col("rate").fill_null(0) + 1e-4)
+        ).log(),
         "zipf": pl.col("zipf").fill_null(0),
     }

@@ -8,6 +8,7 @@ import polars as pl
 import Stemmer
 from safetensors.numpy import load_file
 
+from ..text.coded import Coded
 from .features import (
     centrality,
     feature_columns,
@@ -26,7 +27,7 @@ from .tokens import Tokens
 # How many of a vector's leading components the ranker reads.
 MEANINGS = 24
 # Vectors this close are two names for one thing; less will do if they share a word.
-SAME_THING, SAME_WITH_A_WORD = 0.95, 0.88
+SAME_THING, SAME_WITH_A_WORD = 0.95, 0.78
 # A word is a fragment of a phrase that holds this share of its mentions.
 FRAGMENT = 0.6
 
@@ -41,6 +42,12 @@ class Terms:
     vectors: np.ndarray
 
 
+def occasions() -> pl.Expr:
+    """How often a term recurs. An advert is one text, and a thread little more than one day."""
+    days = pl.min_horizontal("texts", "days")
+    return days * (1 + 0.6 * (pl.col("texts") / days).log())
+
+
 def describe_terms(tokens: Tokens, stems: pl.DataFrame, merged: dict[str, str]) -> Terms:
     lexicon = load_lexicon()
     shown = dict(zip(tag_keys(list(merged.values())), merged.values(), strict=True))
@@ -52,8 +59,7 @@ def describe_terms(tokens: Tokens, stems: pl.DataFrame, merged: dict[str, str]) 
         .join(timelines, on="user", maintain_order="left")
         .with_columns(
             tag=pl.col("key").replace_strict(shown, default="tag") if shown else "tag",
-            # A thread is many tweets but one day; an advert is many days but one text.
-            occasions=pl.min_horizontal("texts", "days"),
+            occasions=occasions(),
         )
     )
     table = with_knowledge(table, lexicon).with_columns(own=in_handle())
@@ -69,7 +75,7 @@ def ranker_weights() -> dict[str, np.ndarray]:
 
 
 def confidence(features: np.ndarray, weights: dict[str, np.ndarray]) -> np.ndarray:
-    """The chance that a judge would call each term right: a logistic model with one hidden layer."""
+    """The chance that a judge would call each term right: a net with one hidden layer."""
     hidden = np.maximum(features @ weights["hidden"] + weights["hidden_bias"], 0)
     logits = hidden @ weights["out"] + features @ weights["direct"] + weights["bias"]
     # Rounded, so that a matrix product's last bits cannot decide a tie.
@@ -83,26 +89,24 @@ def is_own_name() -> pl.Expr:
     return (pl.col("own") >= 0.85) & is_name | (pl.col("own") >= 0.3) & is_name & ~is_topic
 
 
-def is_repeat(ours: frozenset[str], theirs: frozenset[str], likeness: float) -> bool:
-    if ours.isdisjoint(theirs):
-        return likeness > SAME_THING
-    return ours <= theirs or theirs <= ours or likeness > SAME_WITH_A_WORD
-
-
 def distinct(
-    words: list[frozenset[str]], counts: list[int], scores: list[float], likeness: list[list[float]]
+    words: np.ndarray, counts: np.ndarray, scores: np.ndarray, vectors: np.ndarray
 ) -> list[int]:
-    """Of one user's terms, best first, those that are no fragment and repeat no better one."""
-    kept: list[int] = []
-    phrases = [i for i, own in enumerate(words) if len(own) > 1]
-    for i, own in enumerate(words):
-        if any(is_repeat(own, words[j], likeness[i][j]) for j in kept):
-            continue
-        rivals = (j for j in phrases if j > i and own < words[j])
-        if not any(
-            counts[j] >= FRAGMENT * counts[i] and 2 * scores[j] >= scores[i] for j in rivals
-        ):
-            kept.append(i)
+    """Of one user's terms, best first, those that are no fragment and repeat no better one.
+
+    `words` has a row per term and a column per stem, with ones for the stems that it holds.
+    """
+    shared = words @ words.T
+    within = shared == shared.diagonal()[:, None]
+    likeness = vectors @ vectors.T
+    repeats = within | within.T | (likeness > np.where(shared > 0, SAME_WITH_A_WORD, SAME_THING))
+    carries = (counts >= FRAGMENT * counts[:, None]) & (2 * scores >= scores[:, None])
+    is_out = np.triu(within & ~within.T & carries, 1).any(1)
+    kept = []
+    for term in range(len(words)):
+        if not is_out[term]:
+            kept.append(term)
+            is_out |= repeats[term]
     return kept
 
 
@@ -117,16 +121,19 @@ def choose(terms: Terms, scores: np.ndarray, depth: int) -> pl.DataFrame:
         .sort("user", "score", "count", "key", descending=[False, True, True, False])
         .filter(pl.int_range(pl.len()).over("user") < depth)
     )
-    stemmer = Stemmer.Stemmer("porter")
-    words = [frozenset(stemmer.stemWords(own)) for own in best["words"].to_list()]
-    counts, values, nodes = (
-        best["count"].to_list(),
-        best["score"].to_list(),
-        best["node"].to_numpy(),
+    words = Coded.from_lists(best["words"])
+    stems = Stemmer.Stemmer("porter", 0).stemWords(words.vocabulary.to_list())
+    columns, rows = words.spread(pl.Series(stems, dtype=pl.String).rank("dense")), words.rows()
+    facts = (
+        best["count"].to_numpy(),
+        best["score"].to_numpy(),
+        terms.vectors[best["node"].to_numpy()],
     )
     kept = []
     for own in user_slices(best["user"]):
-        vectors = terms.vectors[nodes[own]]
-        likeness = (vectors @ vectors.T).tolist()
-        kept += [own.start + i for i in distinct(words[own], counts[own], values[own], likeness)]
+        used = slice(words.offsets[own.start], words.offsets[own.stop])
+        seen, column = np.unique(columns[used], return_inverse=True)
+        holds = np.zeros((own.stop - own.start, len(seen)), np.float32)
+        holds[rows[used] - own.start, column] = 1
+        kept += [own.start + term for term in distinct(holds, *(fact[own] for fact in facts))]
     return best[kept]

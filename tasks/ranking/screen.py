@@ -7,7 +7,7 @@ import polars as pl
 
 from ..text.hashtags import split_words
 from ..text.lists import Line, read_lines
-from .keys import tag_key, tag_keys
+from .keys import squash, tag_key, tag_keys
 
 DATA = Path(__file__).parent / "data"
 SECTIONS = ("withhold", "withhold alone", "allow")
@@ -16,11 +16,11 @@ LONGEST_ENTRY = 4
 SPARE = 25
 
 
-def word_runs(tag: str) -> list[str]:
-    """Every run of a tag's words, including those inside a hashtag."""
+def word_runs(tag: str) -> str:
+    """Every run of a tag's words, including those inside a hashtag, with spaces between runs."""
     words = [word for part in tag.split() for word in split_words(part)]
     ends = range(1, len(words) + 1)
-    return ["".join(words[a:b]) for b in ends for a in range(max(0, b - LONGEST_ENTRY), b)]
+    return " ".join("".join(words[a:b]) for b in ends for a in range(max(0, b - LONGEST_ENTRY), b))
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,11 @@ class Screen:
     def verdicts(self, tags: pl.Series) -> pl.DataFrame:
         """tag, is_blocked and is_sensitive for each distinct tag."""
         distinct = tags.unique().to_frame("tag")
-        runs = pl.Series([word_runs(tag) for tag in distinct["tag"]], dtype=pl.List(pl.String))
-        found = distinct.with_columns(run=runs).explode("run").with_columns(tag_key(pl.col("run")))
+        # Splitting hashtags is slow, so first rule out those without an entry's letters.
+        letters = pl.lit([key.removesuffix("y") for key in self.withhold], pl.List(pl.String))
+        suspects = distinct.filter(squash(pl.col("tag")).str.contains_any(letters))
+        runs = pl.Series(map(word_runs, suspects["tag"]), dtype=pl.String).str.split(" ")
+        found = suspects.with_columns(run=runs).explode("run").with_columns(tag_key(pl.col("run")))
         named = found.filter(pl.col("run").is_in(self.withhold))["tag"].implode()
         allowed = found.filter(pl.col("run").is_in(self.allow))["tag"].implode()
         key = tag_key(pl.col("tag"))

@@ -13,7 +13,7 @@ from .tokens import Tokens, read_tokens
 # Below this many usable tweets, a user's interests are still moving (docs/figures/tags.md).
 ENOUGH_TWEETS = 50
 # The least confidence that is published, with enough tweets and without.
-LEAST, LEAST_WHEN_THIN = 0.15, 0.4
+LEAST, LEAST_WHEN_THIN = 0.1, 0.3
 TAG_COLUMNS = ["user_id", "method", "rank", "tag", "key", "score", "count"]
 
 

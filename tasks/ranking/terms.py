@@ -10,20 +10,24 @@ from .tokens import Tokens
 
 # Below this chance of naming an interest, a term is filler.
 FILLER = 0.1
-# One mention is enough for a known term that is this likely to name an interest.
-ONCE_IS_ENOUGH = 0.35
+# One mention is enough for a known term that is this likely to name an interest, and for an
+# unknown hashtag.
+ONCE_IS_ENOUGH = 0.5
 
 
 def tweet_facts(tokens: Tokens) -> pl.DataFrame:
     """Per tweet: its `text`, shared by repeats, and its `day` and `week`.
 
     Tweets with the same candidate stems are one text, so an advert counts once however its
-    links and numbers change. A tweet without a date is taken to be a day and a week of its own.
+    links and numbers change. Short ones must also share their other words. A tweet without a date
+    is taken to be a day and a week of its own.
     """
-    number = pl.int_range(pl.len(), dtype=pl.Int32)
+    number = pl.col("number").cast(pl.Int32)
     day = pl.col("created_at").dt.epoch("d").cast(pl.Int32)
-    return tokens.tweets.select(
-        text=number.min().over("user", pl.col("stems").str.replace_all(" ", "", literal=True)),
+    stems = pl.col("stems").str.replace_all(" ", "", literal=True)
+    wording = pl.when(stems.str.len_bytes() < 20).then("words").str.replace_all(r"\d", "")
+    return tokens.tweets.with_row_index("number").select(
+        text=number.min().over("user", wording.fill_null(stems)),
         day=day.fill_null(-number - 10**6),
         week=(day // 7).fill_null(-number - 10**6),
         is_repost=pl.col("kind") == "repost",
@@ -41,21 +45,17 @@ def plausible(mentions: pl.DataFrame, lexicon: Lexicon, wanted: list[str]) -> pl
     """The mentions of terms worth scoring, with a `node` for each user and key, in order."""
     keys = mentions.select("key").unique().join(lexicon.table, on="key", how="left")
     topic = pl.when(pl.col("key").is_in(wanted)).then(1.0).otherwise("topic")
-    keys = (
-        keys.select("key", topic=topic).filter(pl.col("topic").fill_null(1) >= FILLER).sort("key")
-    )
+    needed = pl.when(topic >= ONCE_IS_ENOUGH).then(1).when(topic.fill_null(1) >= FILLER).then(2)
+    keys = keys.select("key", needed=needed, is_new=topic.is_null()).drop_nulls().sort("key")
     pair = pl.col("user").cast(pl.UInt64) * (len(keys) + 1) + pl.col("index")
-    is_name = pl.col("is_hashtag") | (
-        pl.col("is_proper") & ~pl.col("is_lower") & ~pl.col("cuts_name")
-    )
-    once = pl.coalesce(pl.col("topic") >= ONCE_IS_ENOUGH, is_name)
+    is_enough = pl.len().over("pair") >= pl.col("needed")
     return (
         mentions.join(keys.with_row_index(), on="key")
         .with_columns(pair=pair)
-        .filter(once | pl.col("pair").is_duplicated())
+        .filter(is_enough | (pl.col("is_new") & pl.col("is_hashtag")))
         .sort("pair", "start", "length")
         .with_columns(node=pl.col("pair").rle_id())
-        .drop("pair", "index", "topic")
+        .drop("pair", "index", "needed", "is_new")
     )
 
 

@@ -1,5 +1,7 @@
 """Preprocessing a shard of users' tweets, reusing whatever an earlier run worked out."""
 
+from datetime import date
+
 import polars as pl
 
 from ..recipe import Recipe
@@ -22,6 +24,13 @@ def is_english(settings: Settings) -> pl.Expr:
     return (enough | overruled) & ~is_named(settings.foreign_users).first()
 
 
+def is_in_range(settings: Settings) -> pl.Expr:
+    if not (settings.since or settings.until):
+        return pl.lit(True)
+    day = pl.col("created_at").dt.date()
+    return day.is_between(settings.since or date.min, settings.until or date.max).fill_null(False)
+
+
 def status(settings: Settings) -> pl.Expr:
     """Whether a tweet is used for tags or, if not, the first reason why."""
     foreign = (pl.col("evidence") < FOREIGN_BELOW) & ~is_named(settings.english_users)
@@ -34,6 +43,8 @@ def status(settings: Settings) -> pl.Expr:
         .then(pl.lit("non-English tweet"))
         .when((pl.col("kind") == "repost") & (settings.reposts == "exclude"))
         .then(pl.lit("repost"))
+        .when(~is_in_range(settings))
+        .then(pl.lit("outside the dates"))
         .otherwise(pl.lit("used"))
     )
 

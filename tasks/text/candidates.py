@@ -1,6 +1,7 @@
 """POS tags and candidate stems for cleaned words, packed as the warehouse stores them."""
 
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -17,7 +18,8 @@ POS_LETTERS = {
     "SYM": "Y", "VERB": "V", "X": "X",
 }  # fmt: skip
 CANDIDATE_LETTERS = np.frombuffer(b"NPJ", np.uint8)
-QUANTITY = r"(?i)^\d[\d.,:/]*(?:st|nd|rd|th|s|[ap]m?|[kmbxh]|bn|hrs?|mins?|km|kg|lbs?|ft|mph|yrs?)?(?:-.*)?$"
+UNITS = "st|nd|rd|th|s|[ap]m?|[kmbxh]|bn|hrs?|mins?|km|kg|lbs?|ft|mph|yrs?"
+QUANTITY = rf"(?i)^\d[\d.,:/]*(?:{UNITS})?(?:-.*)?$"
 CODE_NAME = r"^\p{Lu}[\p{L}-]*\d+$|^#."
 MAX_LETTERS = 60
 
@@ -72,7 +74,7 @@ def tag_candidates(words: pl.Series, tagger: Tagger) -> pl.DataFrame:
     stems = pl.concat([stem_words(rows.vocabulary), pl.Series([""])])
     stem_ids = np.where(np.isin(letters, CANDIDATE_LETTERS), rows.ids, len(stems) - 1)
     text, bounds = letters.tobytes().decode(), rows.offsets.tolist()
-    pos = [text[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+    pos = [text[start:end] for start, end in pairwise(bounds)]
     return pl.DataFrame(
         {
             "pos": pl.Series(pos, dtype=pl.String),

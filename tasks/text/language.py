@@ -15,7 +15,7 @@ UNSPACED_LETTER = -15
 
 @cache
 def unigrams() -> pl.DataFrame:
-    """word, evidence (English against a mixture of 21 other languages) and zipf (its English frequency)."""
+    """word, evidence (English against a mixture of 21 other languages) and zipf."""
     return pl.read_parquet(DATA / "unigrams.parquet")
 
 

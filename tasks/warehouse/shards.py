@@ -85,4 +85,5 @@ def store_shards(workspace: Workspace, shards: list[Path], recipe: Recipe) -> No
 
 def totals(workspace: Workspace) -> dict[str, int]:
     with connect(workspace, read_only=True) as db:
-        return frame(db, "tagging/totals").row(0, named=True)
+        counts = frame(db, "tagging/totals").row(0, named=True)
+    return {label: count for label, count in counts.items() if count is not None}

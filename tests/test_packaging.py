@@ -1,0 +1,92 @@
+"""The package as pip installs it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from fieldmarks.app.cli import build_parser
+from tests.corpus import EXAMPLES, ROOT
+from tests.serving import serve
+
+PARTS = ["app", "flows", "tasks", "sql"]
+# Loaded by every Python process of the test's environment.
+NO_NETWORK = """
+import sys
+
+def only_loopback(event, arguments):
+    host = arguments[0] if event == "socket.getaddrinfo" else None
+    if event == "socket.connect" and isinstance(arguments[1], tuple):
+        host = arguments[1][0]
+    if host not in (None, "127.0.0.1", b"127.0.0.1", "localhost"):
+        open({log!r}, "a").write(f"{{host}}\\n")
+        raise OSError("no network")
+
+sys.addaudithook(only_loopback)
+"""
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A new environment with the wheel in it. It borrows only the dependencies from this one."""
+    folder = tmp_path_factory.mktemp("installed")
+    source = folder / "source"
+    for part in PARTS:
+        shutil.copytree(ROOT / part, source / part, symlinks=True)
+    for name in ("pyproject.toml", "README.md", "prefect.yaml"):
+        shutil.copy(ROOT / name, source)
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run(
+        [*pip, "wheel", "--no-deps", "--no-build-isolation", source], cwd=folder, check=True
+    )
+    shutil.rmtree(source)
+    venv.create(folder / "env", symlinks=True)
+    install = ["install", "--no-deps", "--no-index", *folder.glob("*.whl")]
+    subprocess.run([*pip, "--python", folder / "env/bin/python", *install], check=True)
+    packages = next(folder.glob("env/lib/*/site-packages"))
+    (packages / "no_network.py").write_text(NO_NETWORK.format(log=str(folder / "contacts")))
+    (packages / "borrowed.pth").write_text(f"{sysconfig.get_path('purelib')}\nimport no_network\n")
+    return folder
+
+
+def test_the_wheel_holds_every_file(installed):
+    def files(root):
+        found = (path for part in PARTS for path in (root / part).rglob("*"))
+        return {p.relative_to(root) for p in found if p.is_file() and p.suffix != ".pyc"}
+
+    assert files(next(installed.glob("env/lib/*/site-packages/fieldmarks"))) == files(ROOT)
+
+
+def test_the_wheel_tags_and_serves_with_no_network(installed):
+    command = str(installed / "env/bin/fieldmarks")
+    env = {name: value for name, value in os.environ.items() if name != "DO_NOT_TRACK"}
+    done = subprocess.run(
+        [command, "tag", EXAMPLES], cwd=installed, env=env, capture_output=True, text=True
+    )
+    assert "wren_velodrome" in done.stdout, done.stderr
+    with serve(installed / "workspace", command, cwd=installed, env=env) as served:
+        assert served.ended(served.trigger("daily-refresh"))["type"] == "COMPLETED"
+    assert not (installed / "contacts").exists(), (installed / "contacts").read_text()
+
+
+def commands(parser, prefix="fieldmarks"):
+    groups = parser._subparsers._group_actions if parser._subparsers else []
+    steps = {name: step for group in groups for name, step in group.choices.items()}
+    return [c for name, step in steps.items() for c in commands(step, f"{prefix} {name}")] or [
+        prefix
+    ]
+
+
+def test_every_command_is_documented_and_every_link_leads_somewhere():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
+    text = "\n".join(page.read_text() for page in pages)
+    assert [c for c in commands(build_parser()) if c.removeprefix("fieldmarks ") not in text] == []
+    for page in pages:
+        for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / Path(link)).exists(), f"{page.name}: {link}"
