@@ -84,7 +84,10 @@ def aggregate(
     known, is_gold = gold_evidence(crowd, votes), [item in crowd.gold for item in crowd.tokens]
     say, weights = np.array([x.weight**2 * x.voice for x in votes.workers]), item_weights(votes)
     if method == "majority":
-        say, weights = np.ones(len(say)), np.bincount(votes.answer_item, minlength=len(weights)) > 0
+        say, weights = (
+            np.ones(len(say)),
+            np.isin(np.arange(len(weights)), votes.answer_item).astype(float),
+        )
     weights = np.where(is_gold, 1.0, weights)
     truth = np.where(
         np.repeat(is_gold, votes.lattice.lengths)[:, None], np.exp(known), votes.shares(say)

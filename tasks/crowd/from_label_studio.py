@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import UserError
-from .submissions import TEXT_NAMES, Submission, first_of, marks_of, plain
+from .submissions import TEXT_NAMES, Submission, first_of, identifier, marks_of, plain
 
 Record = dict[str, Any]
 
@@ -35,8 +35,11 @@ def read_task(number: int, task: Record) -> Iterator[tuple[Record, Submission]]:
     for annotation in annotations:
         who = first_of(annotation, "completedby", "annotator")
         who = first_of(who, "email", "id") if isinstance(who, dict) else who
-        answer = Submission(f"task {task.get('id', number)}", "", "" if who is None else str(who))
-        answer.name, answer.is_gold = name and str(name), annotation.get("ground_truth") is True
+        answer = Submission(f"task {task.get('id', number)}", "", identifier(who))
+        answer.name, answer.is_gold = (
+            identifier(name) or None,
+            annotation.get("ground_truth") is True,
+        )
         answer.marks = [mark for region in regions(annotation) for mark in marks_of(region)]
         reviews = dictionaries(annotation.get("reviews"))
         if first_of(annotation, "wascancelled", "skipped"):

@@ -9,13 +9,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..errors import UserError
-from .submissions import TEXT_NAMES, Mark, Status, Submission, first_of, marks_of, plain
+from .submissions import TEXT_NAMES, Mark, Status, Submission, first_of, identifier, marks_of, plain
 
 Row = tuple[str, dict[str, Any]]  # where it is, and its cells
 
 ITEM = ["item", "itemid", "tweetid", "postid", "task", "taskid", "id"]
 WORKER = ["worker", "workerid", "annotator", "annotatorid", "rater", "coder"]
 SPANS = ["spans", "entities", "answertaskanswers", "labels", "label"]
+STARTS = {"start", "startchar", "startoffset"}
+KNOWN = {*ITEM, *WORKER, *SPANS, *STARTS, "text"}
 STATUSES: dict[str, Status] = {
     **dict.fromkeys(
         ["", "answered", "submitted", "approved", "accepted", "accept", "done", "ok", "completed"],
@@ -28,12 +30,11 @@ ROWS_ABOVE_HEADER = 20
 
 
 def find_header(text: str) -> tuple[int, str] | None:
-    """The line that names a column of spans and another known one, and its separator."""
+    """The line that names two of the known columns, and its separator."""
     for number, line in enumerate(re.split(r"\r\n|\n|\r", text[:100_000])[:ROWS_ABOVE_HEADER]):
         for separator in ",\t;|":
             names = set(map(plain, line.split(separator)))
-            has_item = names & {*ITEM, *WORKER} or ("text" in names and names & {"spans", "start"})
-            if has_item and names & {*SPANS, "start", *WORKER} and len(names) > 1:
+            if names & {*SPANS, *STARTS, *WORKER} and len(names & KNOWN) > 1:
                 return number, separator
     return None
 
@@ -41,7 +42,11 @@ def find_header(text: str) -> tuple[int, str] | None:
 def delimited_rows(text: str, header_line: int, separator: str) -> Iterator[Row]:
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
     lines = list(io.StringIO(text, newline=""))[header_line:]
-    reader = csv.reader(lines, delimiter=separator, strict=separator != "\t")
+    # Only where the header is spaced too: offsets count a text's own leading space.
+    spaced = f"{separator} " in lines[0]
+    reader = csv.reader(
+        lines, delimiter=separator, strict=separator != "\t", skipinitialspace=spaced
+    )
     line = header_line + 1
     try:
         names = [name.strip() for name in next(reader)]
@@ -61,15 +66,12 @@ def table_submissions(rows: Iterable[Row], text_column: str) -> list[Submission]
     answers: dict[tuple[str, str] | int, Submission] = {}
     texts: dict[str, str] = {}
     for where, row in rows:
-        name, worker = (
-            str(x).strip() if (x := first_of(row, *names)) is not None else ""
-            for names in (ITEM, WORKER)
-        )
+        name, worker = identifier(first_of(row, *ITEM)), identifier(first_of(row, *WORKER))
         text = str(first_of(row, *([plain(text_column)] if text_column else TEXT_NAMES)) or "")
         if name and text and texts.setdefault(name, text) != text:
             raise UserError(f"{where}: item {name!r} has a different text on an earlier row.")
         answer = Submission(where, text, worker, [], status_of(where, row), name or None, name)
-        if {"start", "startchar", "startoffset"} & set(map(plain, row)):
+        if STARTS & set(map(plain, row)):
             answers.setdefault((name or text, worker), answer).marks += span_in(row)
         else:
             answers[len(answers)] = with_listed_spans(answer, row)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import UserError
-from .submissions import TEXT_NAMES, Status, Submission, first_of, marks_of, plain
+from .submissions import TEXT_NAMES, Status, Submission, first_of, identifier, marks_of, plain
 
 ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z]+);", re.IGNORECASE)
 
@@ -15,7 +15,7 @@ ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z]+);", re.IGNORECASE)
 def turk_submissions(where: str, row: dict[str, Any], text_column: str) -> Iterator[Submission]:
     """One for each text of the assignment: a HIT may hold several."""
     inputs = {key[6:]: str(value) for key, value in row.items() if key.lower().startswith("input.")}
-    worker = str(first_of(row, "workerid") or "")
+    worker = identifier(first_of(row, "workerid"))
     try:
         answers = entity_answers(first_of(row, "answertaskanswers") or "[]")
     except (ValueError, TypeError, AttributeError, RecursionError):

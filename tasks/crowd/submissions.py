@@ -1,6 +1,7 @@
 """Workers' answers as files give them, before their spans are checked against the text."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -43,6 +44,11 @@ def plain(name: str) -> str:
 def first_of(record: dict[str, Any], *names: str) -> Any:
     values = {plain(key): value for key, value in record.items()}
     return next((values[name] for name in names if values.get(name) not in (None, "")), None)
+
+
+def identifier(value: Any) -> str:
+    """A worker's or an item's id as text. Tools that read 7 as a number write it back as 7.0."""
+    return "" if value is None else re.sub(r"^(\d+)\.0$", r"\1", str(value).strip())
 
 
 def marks_of(entry: Any) -> list[Mark]:

@@ -70,8 +70,8 @@ def split(line: str, separator: str) -> tuple[str, list[str]]:
             ""
         ]
     elif separator == "\t" and "\t" in line.rstrip():
-        # Spreadsheets quote a token that holds a quote.
-        cells = [x[1:-1].replace('""', '"') if is_quoted(x) else x for x in line.split("\t")]
+        # Spreadsheets quote a token that holds a quote, and R quotes every cell.
+        cells = [unquoted(cell, always=line.endswith('"')) for cell in line.split("\t")]
     else:
         cells = re.split(r"[ \t]+", line.strip(" \t"))
     token, *rest = (cell.strip(" ") for cell in cells)
@@ -80,8 +80,9 @@ def split(line: str, separator: str) -> tuple[str, list[str]]:
     return token, [cell.strip() for cell in rest]
 
 
-def is_quoted(cell: str) -> bool:
-    return '""' in cell[1:-1] and re.fullmatch(r'"(?:[^"]|"")+"', cell) is not None
+def unquoted(cell: str, *, always: bool) -> str:
+    quoted = re.fullmatch(r'"(?:[^"]|"")*"', cell) and (always or '""' in cell[1:-1])
+    return cell[1:-1].replace('""', '"') if quoted else cell
 
 
 def is_tag(cell: str) -> bool:

@@ -90,7 +90,8 @@ def parts_of_speech(words: pl.Series) -> np.ndarray:
 def normalise(tokens: pl.Series) -> pl.Series:
     """Make all links alike, and all digits. Public corpora mask them in ways of their own."""
     return (
-        tokens.str.head(LONGEST_WORD)
+        tokens.str.normalize("NFKC")
+        .str.head(LONGEST_WORD)
         .str.replace(r"^(?i:https?://.*|www\..+|URL\d+)$", "http")
         .str.replace(r"^@USER\d+$", "@user")
         .str.replace_all("’", "'", literal=True)

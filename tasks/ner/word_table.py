@@ -34,7 +34,9 @@ class WordTable:
         table = np.zeros((len(words), self.width), np.float32)
         table[found >= 0, :-2] = self.values[found[found >= 0]]
         table[:, -2] = found >= 0
-        parts = [(i, row) for i in np.flatnonzero(found < 0) for row in self._parts(words[i])]
+        parts = [
+            (i, row) for i in np.flatnonzero(found < 0).tolist() for row in self._parts(words[i])
+        ]
         if parts:
             owners, rows = np.array(parts).T
             split, firsts, counts = np.unique(owners, return_index=True, return_counts=True)

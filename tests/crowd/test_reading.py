@@ -101,6 +101,10 @@ def test_a_conll_header_names_the_workers(read, header):
     ]
 
 
+def test_a_token_named_like_a_column_does_not_make_a_table(read):
+    assert marked(read('"A"\t"O"\nworker\tO\n')) == [("1", "A worker", [])]
+
+
 def test_repeated_and_unanswered_sentences_stay_items(read):
     labels = read("Hi O ?\n\nHi ? O\n\nBye ? ?\n")
     assert [item.text for item in labels.items.values()] == ["Hi", "Hi", "Bye"]
@@ -176,6 +180,7 @@ def test_turk_results_with_several_tweets_a_hit(read):
 @pytest.mark.parametrize(
     "table",
     [
+        'item, worker, text, spans\n1, a, Bo and Cy, "[[0, 2, ""P""], [7, 9, ""P""]]"\n1, b, , []',
         "Batch 4\n\nItem ID;Annotator;Tweet;Spans\n"
         "1;a;Bo and Cy;\"[(0, 2, 'P'), (7, 9, 'P')]\"\n1;b;;[]\n1;c;;\n",
         "item\tworker\ttext\tstart\tend\tlabel\n"
