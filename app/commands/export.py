@@ -1,0 +1,68 @@
+"""`fieldmarks export`."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from ...tasks.errors import UserError
+from ...tasks.workspace import Workspace
+from . import add_command
+
+OF_USERS = ["users", "user_tags", "similar_users", "communities", "tags_by_month", "trends"]
+OF_TWEETS = ["tweets", "tag_tweets", "entities"]
+
+
+def register(subparsers: Any) -> None:
+    parser = add_command(subparsers, "export", export)
+    parser.add_argument(
+        "format",
+        nargs="?",
+        default="parquet",
+        type=str.lower,
+        choices=["parquet", "csv", "xlsx", "gexf"],
+        help="xlsx is for Excel, and gexf for Gephi (parquet)",
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="FOLDER", help="where to write (reports/export)"
+    )
+    parser.add_argument(
+        "--tables",
+        nargs="+",
+        choices=OF_USERS + OF_TWEETS,
+        metavar="TABLE",
+        help=f"only some of {', '.join(OF_USERS + OF_TWEETS)}",
+    )
+    parser.add_argument(
+        "--words", nargs="+", default=[], metavar="HANDLE", help="gexf: these users' word graphs"
+    )
+    parser.add_argument(
+        "--pseudonyms", action="store_true", help="stable pseudonyms, and no tweet text or ids"
+    )
+
+
+def chosen_tables(args: argparse.Namespace) -> list[str]:
+    allowed = OF_USERS if args.pseudonyms else OF_USERS + OF_TWEETS
+    if refused := [name for name in args.tables or [] if name not in allowed]:
+        raise UserError(f"--pseudonyms leaves out {refused[0]}: a tweet leads to its author.")
+    if args.tables if args.format == "gexf" else args.words:
+        raise UserError("--words goes with gexf, and --tables with the other formats.")
+    return list(dict.fromkeys(args.tables or allowed))
+
+
+def export(args: argparse.Namespace) -> None:
+    """Write the results as Parquet, CSV or Excel, or their graphs as GEXF."""
+    from ...tasks.reports.export import Export, claim
+    from ...tasks.reports.files import between_runs
+    from ...tasks.warehouse.results import find_users, open_results
+
+    workspace, tables = Workspace.find(args.workspace), chosen_tables(args)
+    usual = workspace.reports / ("export-pseudonyms" if args.pseudonyms else "export")
+    folder = args.out.expanduser() if args.out else usual
+    with between_runs(workspace, folder), open_results(workspace) as db:
+        ids = [user["user_id"] for name in args.words for user in find_users(db, name)]
+        claim(folder, pseudonyms=args.pseudonyms)
+        job = Export(db, workspace, folder)
+        job = job.with_pseudonyms() if args.pseudonyms else job
+        is_graph = args.format == "gexf"
+        for path in job.write_graphs(ids) if is_graph else job.write_tables(tables, args.format):
+            print(f"Wrote {path}", flush=True)

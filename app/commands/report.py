@@ -1,0 +1,41 @@
+"""`fieldmarks report`."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from ...tasks.errors import UserError
+from ...tasks.reports.defaults import MOST_USERS, report_path
+from ...tasks.workspace import Workspace
+from . import add_command
+from .listing import positive
+
+
+def register(subparsers: Any) -> None:
+    parser = add_command(subparsers, "report", report)
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE.html", help="where to write it (reports/report.html)"
+    )
+    parser.add_argument(
+        "--users",
+        type=positive,
+        default=MOST_USERS,
+        metavar="N",
+        help=f"give a page to at most this many users, those with most tweets ({MOST_USERS})",
+    )
+
+
+def report(args: argparse.Namespace) -> None:
+    """Write the results as one HTML file that works offline."""
+    from ...tasks.reports.files import between_runs
+    from ...tasks.reports.page import write_page
+    from ...tasks.warehouse.report import read_contents
+    from ...tasks.warehouse.results import open_results
+
+    workspace = Workspace.find(args.workspace)
+    path = args.out.expanduser() if args.out else report_path(workspace)
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise UserError(f"Give --out a name that ends in .html, not {path.name!r}.")
+    with between_runs(workspace, path), open_results(workspace) as db:
+        write_page(read_contents(db, workspace.root, args.users), path)
+    print(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB). Open it in a browser.")

@@ -1,0 +1,2 @@
+-- One row per community.
+FROM communities ORDER BY community;

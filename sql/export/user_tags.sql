@@ -1,0 +1,4 @@
+-- One row per user, method and rank.
+SELECT user_id, handle, method, rank, tag, score, count
+FROM user_tags
+ORDER BY user_id, method, rank;

@@ -1,0 +1,1 @@
+"""What analysts look at and send on: the HTML report, exports and the schema reference."""

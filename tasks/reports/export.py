@@ -1,0 +1,87 @@
+"""An export: a folder of files for other tools, with or without pseudonyms."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from ..errors import UserError
+from ..warehouse.connection import Connection
+from ..warehouse.export import read_table
+from ..workspace import Workspace
+from .files import replacing
+from .pseudonyms import Veil, pseudonym, secret_key
+from .writers import Table, write_csv, write_parquet, write_workbook
+
+NOTICE = "ABOUT.txt"
+NOTICES = {
+    False: "Exported by Fieldmarks. These files name real users.\n",
+    True: "Exported by Fieldmarks, with pseudonyms and no tweets. Rare interests can still point "
+    "to a person.\n",
+}
+
+
+def claim(folder: Path, *, pseudonyms: bool) -> None:
+    """Refuse a folder where we might replace someone's file, or put real names by pseudonyms."""
+    notice, text = folder / NOTICE, NOTICES[pseudonyms].encode()
+    folder.mkdir(parents=True, exist_ok=True)
+    is_ours = notice.is_file() and notice.read_bytes() == text
+    if not is_ours and any(not path.name.startswith(".") for path in folder.iterdir()):
+        raise UserError(f"{folder} holds other files. Give --out a new or empty folder.")
+    notice.write_bytes(text)
+
+
+@dataclass(frozen=True)
+class Export:
+    """Its `write_` methods give each file's path as it is finished."""
+
+    db: Connection
+    workspace: Workspace
+    folder: Path
+    veil: Veil | None = None
+
+    def with_pseudonyms(self) -> "Export":
+        veil = Veil.over(secret_key(self.workspace), self.whole("handles"), self.whole("user_tags"))
+        return replace(self, veil=veil)
+
+    def whole(self, name: str, **values: Any) -> pl.DataFrame:
+        table = pl.concat(read_table(self.db, self.workspace.root, name, **values))
+        return self.veil.cover(table) if self.veil else table
+
+    def table(self, name: str) -> Table:
+        if self.veil:
+            return iter([self.whole(name)])
+        return read_table(self.db, self.workspace.root, name)
+
+    def write_tables(self, names: list[str], suffix: str) -> Iterator[Path]:
+        if suffix == "xlsx":
+            with replacing(path := self.folder / "fieldmarks.xlsx") as draft:
+                write_workbook(((name, self.table(name)) for name in names), draft)
+            yield path
+            return
+        for name in names:
+            with replacing(path := self.folder / f"{name}.{suffix}") as draft:
+                (write_csv if suffix == "csv" else write_parquet)(self.table(name), draft)
+            yield path
+
+    def write_graphs(self, user_ids: list[str]) -> Iterator[Path]:
+        """The given users' word graphs or, if there are none, the graph of similar users."""
+        from .graphs import user_graph, word_graph
+
+        if not user_ids:
+            tables = map(self.whole, ["users", "user_tags", "similar_users"])
+            yield self.write_graph(user_graph(*tables), "similar_users")
+        for user_id in user_ids:
+            name = pseudonym(user_id, self.veil.key) if self.veil else user_id
+            graph = word_graph(self.whole("word_graph", user_id=user_id))
+            yield self.write_graph(graph, "words-" + re.sub(r"\W+", "-", name)[:200])
+
+    def write_graph(self, graph: Any, name: str) -> Path:
+        from networkx import write_gexf
+
+        with replacing(path := self.folder / f"{name}.gexf") as draft:
+            write_gexf(graph, draft)
+        return path

@@ -1,0 +1,45 @@
+"""Writing files whole or not at all, and never behind the back of `forget`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ..errors import UserError
+from ..workspace import Workspace
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a draft beside `path`, which takes its place if the body ends well."""
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Give the name of a file.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.touch()
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def between_runs(workspace: Workspace, path: Path) -> Iterator[None]:
+    """Hold the workspace if `path` is in it, or a run might forget a user who is being written."""
+    if not (workspace.lock.exists() and path.resolve().is_relative_to(workspace.root)):
+        yield
+        return
+    lock = FileLock(workspace.lock)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        print("Waiting for a run in this workspace to finish", file=sys.stderr)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
