@@ -12,7 +12,9 @@ from . import commands
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="fieldmarks", description="Interest tags and entities from tweets, in DuckDB."
+        prog="fieldmarks",
+        description="Interest tags and entities from tweets, in DuckDB.",
+        epilog="Start with `fieldmarks tag FILE`. Every command has its own --help.",
     )
     parser.add_argument("--workspace", metavar="FOLDER", help=commands.WORKSPACE_HELP)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")

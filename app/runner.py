@@ -4,7 +4,7 @@ import logging
 import os
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -19,11 +19,12 @@ from .terminal import printable
 
 
 @contextmanager
-def prefect_server(workspace: Workspace) -> Iterator[None]:
+def prefect_server(workspace: Workspace) -> Iterator[bool]:
+    """Point Prefect at a server for the body. Gives whether one had to be started."""
     with TemporaryDirectory(prefix="fieldmarks-", ignore_cleanup_errors=True) as home:
         if port := served_port(workspace):
             use_prefect_home(Path(home), port)
-            yield
+            yield False
             return
         print("Starting Prefect (`fieldmarks serve` keeps it running)", file=sys.stderr)
         listener = listen(0)
@@ -33,7 +34,7 @@ def prefect_server(workspace: Workspace) -> Iterator[None]:
         os.environ["PREFECT_SERVER_API_AUTH_STRING"] = password
         with server_process(listener, temporary=True):
             try:
-                yield
+                yield True
             finally:
                 drain_prefect()
 
@@ -53,15 +54,22 @@ def show_progress() -> None:
     logging.getLogger("prefect.flow_runs").addHandler(handler)
 
 
-def run_flow(name: str, folder: Path | str | None, **parameters: Any) -> Any:
-    """Run flows/`name`.py's flow of that name, print its summary, and return its `Run`."""
+def run_flow(
+    name: str, folder: Path | str | None, preload: Sequence[str] = (), **parameters: Any
+) -> Any:
+    """Run flows/`name`.py's flow of that name, print its summary, and return its `Run`.
+
+    `preload` names modules that the flow will need, to import while a temporary server starts.
+    """
     workspace = Workspace.find(folder)
-    with prefect_server(workspace):
+    with prefect_server(workspace) as is_starting:
         # Prefect's own lines and tracebacks go to its logs, not to the terminal.
         os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
         flow = getattr(import_module(f"..flows.{name}", __package__), name)
         from prefect.exceptions import ParameterTypeError
 
+        for module in preload if is_starting else ():
+            import_module(module)
         show_progress()
         try:
             run = flow(workspace=workspace.root, **parameters)

@@ -34,7 +34,7 @@ def memory(process: psutil.Process) -> int:
 
 
 def timed(*command: object, echo: bool = False) -> Cost:
-    """Wall time, and the peak of the summed resident memory. `echo` stamps each line of progress."""
+    """Wall time, and the peak of the summed resident memory. `echo` prints timed progress."""
     start, peak = time.perf_counter(), 0
     process = psutil.Popen(
         list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner
+from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner, ThreadPoolTaskRunner
 
 from ..tasks.errors import UserError
 from ..tasks.lifetime import exit_with_parent
@@ -45,6 +45,10 @@ def dask_runner(address: str) -> TaskRunner[Any]:
 @contextmanager
 def shard_runner(settings: Settings, shards: int) -> Iterator[TaskRunner[Any]]:
     with ExitStack() as stack:
+        if not settings.dask_scheduler and shards == 1:
+            # With nothing to share out, a new process would only add seconds of imports.
+            yield stack.enter_context(ThreadPoolTaskRunner(1))
+            return
         if not settings.dask_scheduler:
             stack.enter_context(inherited(ONE_THREAD))
             workers = min(process_count(settings), shards)

@@ -11,6 +11,7 @@ from ..tasks.recipe import Recipe, load_recipe
 from ..tasks.settings import load_settings, write_templates
 from ..tasks.tagging import plan_shards, preprocess_shard, rank_shard, store_tags
 from ..tasks.warehouse.shards import totals
+from ._audiences import update_audiences
 from ._run import Run, say
 from ._runners import process_count, shard_runner
 
@@ -72,6 +73,7 @@ def update_tags(run: Run, recipe: Recipe | None = None) -> None:
     if plan.is_needed:
         run.progress(90, "Storing tokens, IDF and TF-IDF")
         store_tags(run.workspace, plan, recipe)
+    update_audiences(run, plan.is_needed)
     run.counts |= totals(run.workspace)
     run.counts |= {"tweets POS-tagged in this run": tagged, "users ranked in this run": plan.users}
     if run.counts["English users"] == 1:

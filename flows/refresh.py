@@ -9,6 +9,7 @@ from ..tasks.importing import import_files
 from ..tasks.inbox import settled_files
 from ..tasks.sources.options import ImportOptions
 from ._fetching import refresh_followed
+from ._reporting import renew_report
 from ._run import Run, WorkspaceFolder, workspace_run
 from ._tagging import read_recipe, update_tags
 
@@ -33,11 +34,12 @@ def import_inbox(run: Run) -> None:
 
 @flow
 def refresh(workspace: WorkspaceFolder = None) -> Run:
-    """Import new files from the inbox folder, fetch followed users' new tweets, and retag."""
+    """Import the inbox, fetch followed users' new tweets, retag, and renew the report."""
     with workspace_run(workspace) as run:
         recipe = read_recipe(run)
         run.progress(2, "Importing the inbox")
         import_inbox(run)
         refresh_followed(run)
         update_tags(run, recipe)
+        renew_report(run)
     return run

@@ -93,7 +93,8 @@ def test_a_user_gets_the_same_interests_alone(workspace, tmp_path, published):
 def test_each_tag_has_a_confidence_and_the_tweets_behind_it(workspace, published):
     tag(workspace, example_rows())
     query = """SELECT any_value(confidence), list(text), any_value(user_tags.tag)
-               FROM user_tags LEFT JOIN tag_tweets USING (user_id, rank) LEFT JOIN tweets USING (tweet_id)
+               FROM user_tags LEFT JOIN tag_tweets USING (user_id, rank)
+               LEFT JOIN tweets USING (tweet_id)
                WHERE method = 'interests' GROUP BY user_tags.user_id, rank"""
     for confidence, texts, name in published(workspace, query):
         letters = "".join(filter(str.isalnum, name.lower()))[:-2]

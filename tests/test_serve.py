@@ -56,11 +56,12 @@ def test_other_pages_are_refused(served, headers):
     assert (own.status_code, own.headers["x-frame-options"]) == (200, "DENY")
 
 
-def run_from_form(page, served, name, path):
+def run_from_form(page, served, name, path=None):
     """Fill in a deployment's first list with `path`, run it, and open the run's artifacts."""
     page.goto(f"{served.url}/v2/deployments/deployment/{served.deployment(name)['id']}/run")
-    page.get_by_role("button", name="Add item").first.click()
-    page.get_by_role("tabpanel", name="Form").get_by_role("textbox").first.fill(path)
+    if path:
+        page.get_by_role("button", name="Add item").first.click()
+        page.get_by_role("tabpanel", name="Form").get_by_role("textbox").first.fill(path)
     with page.expect_response("**/create_flow_run") as created:
         page.get_by_role("button", name="Submit").click()
     run_id = created.value.json()["id"]
@@ -75,7 +76,8 @@ def test_tagging_and_training_from_the_browser(served, folder, published):
         page.set_default_timeout(60_000)
         run_from_form(page, served, "tag", "examples/tweets.csv")
         page.get_by_role("cell", name="tweets used for tags").wait_for()
-        run_from_form(page, served, "ner-train", "examples/crowd/gold.conll")
+        run_from_form(page, served, "crowd-import", "examples/crowd_labels.csv")
+        run_from_form(page, served, "ner-train")
         page.get_by_role("table").wait_for()
     assert published(folder, "SELECT count(DISTINCT user_id) FROM user_tags") == [(4,)]
 

@@ -10,6 +10,7 @@ from ..terminal import printable
 from . import add_command, existing
 from .import_options import add_import_options, import_options
 
+PRELOAD = ("fieldmarks.tasks.text.compact_tagger", "fieldmarks.tasks.ranking.shard")
 OVERRIDES = ("top", "reposts", "since", "until", "keep_sensitive", "tagger", "shards")
 
 
@@ -43,7 +44,8 @@ def tag(args: argparse.Namespace) -> None:
     if args.tagger and args.tagger.endswith(".pt"):
         overrides["tagger"] = str(*existing([Path(args.tagger)]))
     files = existing(args.files)
-    run_flow("tag_users", args.workspace, files=files, options=import_options(args), **overrides)
+    options = import_options(args)
+    run_flow("tag_users", args.workspace, PRELOAD, files=files, options=options, **overrides)
     print_sample(Workspace.find(args.workspace))
 
 

@@ -58,7 +58,7 @@ def describe_terms(tokens: Tokens, stems: pl.DataFrame, merged: dict[str, str]) 
         .hstack(centrality(mentions, tokens, stems))
         .join(timelines, on="user", maintain_order="left")
         .with_columns(
-            tag=pl.col("key").replace_strict(shown, default="tag") if shown else "tag",
+            tag=pl.col("key").replace_strict(shown, default=pl.col("tag")) if shown else "tag",
             occasions=occasions(),
         )
     )
