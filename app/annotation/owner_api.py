@@ -1,0 +1,51 @@
+"""What the owner can ask, with the owner's secret."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body, Depends, Request
+from fastapi.responses import JSONResponse
+
+from ...tasks.annotation import items, overview, workers
+from ...tasks.annotation.rules import Rules
+from ...tasks.annotation.store import Store
+from ...tasks.ner.spans import Span
+from .requests import Number, guide, require_secret
+
+State = Literal["open", "agreed", "disputed", "settled", "gold"]
+
+
+def owner_api(store: Store, rules: Rules) -> APIRouter:
+    async def require_owner(request: Request) -> None:
+        require_secret(request, store.project["owner_secret"])
+
+    api = APIRouter(dependencies=[Depends(require_owner)])
+
+    @api.get("/guide")
+    async def read_guide() -> JSONResponse:
+        return JSONResponse(guide(rules))
+
+    @api.get("/progress")
+    async def progress() -> JSONResponse:
+        return JSONResponse(overview.progress(store, rules))
+
+    @api.post("/workers")
+    async def invite(name: Annotated[str, Body(embed=True)]) -> JSONResponse:
+        return JSONResponse(dict(workers.invite(store, name)))
+
+    @api.post("/workers/{worker}")
+    async def pause(worker: Number, paused: Annotated[bool, Body(embed=True)]) -> JSONResponse:
+        change = ("paused", "Paused by you") if paused else ("cleared", "")
+        with store.writing():
+            workers.set_state(store, worker, *change)
+        return JSONResponse({"saved": True})
+
+    @api.get("/items")
+    async def list_items(state: State, before: Number | None = None) -> JSONResponse:
+        return JSONResponse(overview.items_in(store, state, before))
+
+    @api.post("/items/{item}")
+    async def answer(item: Number, spans: Annotated[list[Span], Body(embed=True)]) -> JSONResponse:
+        items.set_known(store, rules, item, spans)
+        return JSONResponse({"saved": True})
+
+    return api

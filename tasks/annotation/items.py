@@ -1,0 +1,124 @@
+"""The texts in the store, and spans on them."""
+
+import json
+from collections.abc import Iterable, Sequence
+from sqlite3 import Row
+from typing import NamedTuple
+
+from ..crowd.reading import item_id
+from ..errors import UserError
+from ..ner.spans import Span
+from ..ner.tokens import Offsets, locate, tokenise
+from .rules import Rules
+from .store import Store
+
+LONGEST_TEXT = 1000
+
+
+class Tweet(NamedTuple):
+    tweet_id: str | None
+    text: str
+
+
+def encode(spans: Iterable[Span]) -> str:
+    return json.dumps(sorted(spans), separators=(",", ":"))
+
+
+def decode(spans: str) -> list[Span]:
+    return [Span(*span) for span in json.loads(spans)]
+
+
+def offsets_of(item: Row) -> Offsets:
+    return [(start, end) for start, end in json.loads(item["offsets"])]
+
+
+def tokens_of(item: Row) -> list[str]:
+    return [item["text"][start:end] for start, end in offsets_of(item)]
+
+
+def words_of(item: Row) -> list[tuple[str, str]]:
+    """Each token after the gap before it. A page that gets these has no characters to count."""
+    text, offsets = item["text"], offsets_of(item)
+    ends = [0, *(end for _, end in offsets)]
+    return [
+        (text[last:start], text[start:end])
+        for last, (start, end) in zip(ends, offsets, strict=False)
+    ]
+
+
+def checked(spans: Sequence[Span], item: Row, rules: Rules) -> str:
+    """The spans encoded, if they lie on the item's tokens, apart, and have known labels."""
+    reach, length = 0, len(offsets_of(item))
+    for start, end, label in sorted(spans):
+        if not reach <= start < end <= length:
+            raise UserError("A span overlaps another, or is outside its tweet.")
+        if label not in rules.label_names:
+            raise UserError("A span has an unknown label. Reload the page.")
+        reach = end
+    return encode(spans)
+
+
+def add_item(store: Store, key: str, tweet: Tweet, offsets: Offsets) -> int | None:
+    """The new item's number, or None if the store has it already."""
+    cursor = store.run(
+        "INSERT OR IGNORE INTO items (item_id, tweet_id, text, offsets)"
+        " VALUES ($key, $tweet_id, $text, $offsets)",
+        key=key,
+        offsets=json.dumps(offsets, separators=(",", ":")),
+        **tweet._asdict(),
+    )
+    return cursor.lastrowid if cursor.rowcount else None
+
+
+def enqueue(store: Store, tweets: Sequence[Tweet]) -> int:
+    """Put the tweets at the end of the queue, and count those that are new."""
+    offsets = [locate(tweet.text, tokenise(tweet.text)) for tweet in tweets]
+    with store.writing():
+        added = [
+            add_item(store, item_id(x.text), x, at) for x, at in zip(tweets, offsets, strict=True)
+        ]
+        store.recount(new := [item for item in added if item])
+        store.run("UPDATE project SET queued = queued + $count", count=len(new))
+    return len(new)
+
+
+def set_known(store: Store, rules: Rules, number: int, spans: Sequence[Span]) -> None:
+    """Take the owner's answer. A dispute is settled; any other item becomes gold.
+
+    A settled item is never used as a hidden test, since honest workers differed on it.
+    """
+    with store.writing():
+        if not (item := store.row("SELECT * FROM items WHERE item = $item", item=number)):
+            raise UserError("That tweet is no longer in the workspace.")
+        store.run(
+            "UPDATE items SET known = $known, state = $state, wanted = 0 WHERE item = $item",
+            known=checked(spans, item, rules),
+            state="settled" if item["state"] in ("disputed", "settled") else "gold",
+            item=number,
+        )
+        store.rescore()
+
+
+def apply_rules(store: Store, rules: Rules) -> None:
+    """Make the queue follow the rules, if they have changed."""
+    values = {
+        "labels": json.dumps(rules.label_names),
+        "workers_per_item": rules.workers_per_item,
+        "most_workers_per_item": rules.most_workers_per_item,
+    }
+    if values.items() <= dict(store.project).items():
+        return
+    with store.writing():
+        store.run(
+            "UPDATE project SET labels = $labels, workers_per_item = $workers_per_item,"
+            " most_workers_per_item = $most_workers_per_item",
+            **values,
+        )
+        store.recount(store.column("SELECT item FROM items"))
+        store.rescore()
+
+
+def count_states(store: Store) -> dict[str, int]:
+    counts = store.rows("SELECT state, count(*) FROM items GROUP BY state")
+    none = dict.fromkeys(("open", "agreed", "disputed", "settled", "gold"), 0)
+    return none | dict(map(tuple, counts))

@@ -1,0 +1,52 @@
+"""What the owner's page shows."""
+
+from sqlite3 import Row
+from typing import Any
+
+from .items import count_states, decode, words_of
+from .rules import Rules
+from .store import Store
+
+PAGE = 20
+
+
+def progress(store: Store, rules: Rules) -> dict[str, Any]:
+    project, states = store.project, count_states(store)
+    fair_gold = store.row("SELECT count(*) FROM fair_items WHERE state = 'gold'")[0]
+    workers = store.rows("SELECT * FROM workers ORDER BY state != 'paused', worker")
+    return {
+        "states": states,
+        "unusable_gold": states["gold"] - fair_gold,
+        "answers": store.row("SELECT count(*) FROM answers")[0],
+        "queued": project["queued"],
+        "label_budget": rules.label_budget,
+        "loop_note": project["loop_note"],
+        "study_secret": project["study_secret"],
+        "workers": list(map(dict, workers)),
+    }
+
+
+def items_in(store: Store, state: str, before: int | None) -> list[dict[str, Any]]:
+    """A page of the items in that state, newest first, with their answers."""
+    items = store.rows(
+        "SELECT * FROM items WHERE state = $state AND ($before IS NULL OR item < $before)"
+        " ORDER BY item DESC LIMIT $count",
+        state=state,
+        before=before,
+        count=PAGE,
+    )
+    return [_with_answers(store, item) for item in items]
+
+
+def _with_answers(store: Store, item: Row) -> dict[str, Any]:
+    answers = store.rows(
+        "SELECT name, spans FROM answers INNER JOIN workers USING (worker)"
+        " WHERE item = $item AND state != 'paused' ORDER BY answer",
+        item=item["item"],
+    )
+    return {
+        "item": item["item"],
+        "words": words_of(item),
+        "known": item["known"] and decode(item["known"]),
+        "answers": [{"worker": name, "spans": decode(spans)} for name, spans in answers],
+    }

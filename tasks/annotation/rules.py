@@ -1,0 +1,92 @@
+"""What the owner sets: annotation.toml in the workspace."""
+
+import re
+import shutil
+import tomllib
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from ..errors import UserError
+from ..ner.spans import MOST_LABELS
+from ..sources.text_file import read_text
+from ..workspace import Workspace
+
+TEMPLATE = Path(__file__).with_name("annotation.toml")
+MARKED = re.compile(r"\[([^\[\]]+)\]\(([^()]+)\)")
+
+
+class Label(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    name: str = Field(pattern=r"^\w[\w.-]{0,39}$")
+    title: str = Field("", max_length=40)
+    hint: str = ""
+
+
+class Rules(BaseModel):
+    """Each is explained in annotation.toml."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    hit_size: int = Field(5, ge=1, le=50)
+    gold_per_hit: int = Field(1, ge=0)
+    workers_per_item: int = Field(2, ge=1, le=100)
+    most_workers_per_item: int = Field(3, ge=1, le=100)
+    hit_minutes: float = Field(30, gt=0, le=100_000)
+    pause_spammers: bool = True
+    study_hits: int = Field(10, ge=1)
+    most_participants: int = Field(500, ge=0)
+    completion_code: str = ""
+    round_size: int = Field(250, ge=1, le=10_000)
+    label_budget: int = Field(5000, ge=0)
+    fewest_to_train: int = Field(200, ge=1)
+    stop_when_flat: bool = True
+    guidelines: str = ""
+    examples: list[str] = []
+    labels: list[Label] = Field(min_length=1, max_length=MOST_LABELS)
+
+    @property
+    def label_names(self) -> list[str]:
+        return [label.name for label in self.labels]
+
+    @model_validator(mode="after")
+    def consistent(self) -> Self:
+        if self.gold_per_hit >= self.hit_size:
+            raise ValueError("gold_per_hit must be less than hit_size")
+        if len(set(self.label_names)) < len(self.labels):
+            raise ValueError("two labels have the same name")
+        used = {label for example in self.examples for _, label in MARKED.findall(example)}
+        if unknown := sorted(used - set(self.label_names)):
+            raise ValueError(f"an example uses {unknown[0]}, which is not one of the labels")
+        return self
+
+
+def rules_file(workspace: Workspace) -> Path:
+    return workspace.root / TEMPLATE.name
+
+
+def load_rules(workspace: Workspace) -> Rules:
+    """The workspace's rules. Its file is written first if it is missing."""
+    if not (path := rules_file(workspace)).exists():
+        shutil.copyfile(TEMPLATE, path)
+    try:
+        return Rules(**tomllib.loads(read_text(path, largest_mb=1)))
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{path}: {error}. Text values need double quotes.") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = [part if isinstance(part, str) else f"number {part + 1}" for part in first["loc"]]
+        problem = first["msg"].removeprefix("Value error, ")
+        if first["type"] == "extra_forbidden":
+            problem = "No such setting here. Settings go above the first [[labels]]"
+        raise UserError(": ".join([str(path), *where, f"{problem}."])) from error
+
+
+def example_pieces(example: str) -> list[tuple[str, str | None]]:
+    """An example's stretches of text, each with its label if it has one."""
+    parts = MARKED.split(example)
+    plain, marked = parts[::3], [*zip(parts[1::3], parts[2::3], strict=True), ("", None)]
+    pieces = (x for text, mark in zip(plain, marked, strict=True) for x in ((text, None), mark))
+    return [piece for piece in pieces if piece[0]]
