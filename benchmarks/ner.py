@@ -6,6 +6,7 @@ Models are trained as `fieldmarks ner train` trains them, so a part of the label
 import argparse
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -65,36 +66,34 @@ def report_crowd(data: Path, encoder: str | None) -> None:
         report_peer("rodrigues, majority", majority, test)
 
 
-def race(name: str, count: int, ours: Callable[[], object], theirs: Callable[[], object]) -> None:
+def race(name: str, count: int, runs: dict[str, Callable[[], object]]) -> None:
     """The best of three runs each, taking turns."""
-    best = [float("inf")] * 2
+    best = dict.fromkeys(runs, float("inf"))
     for _ in range(3):
-        for side, run in enumerate((ours, theirs)):
+        for side, run in runs.items():
             started = time.process_time()
             run()
             best[side] = min(best[side], time.process_time() - started)
-    print(
-        f"{name}: {count / best[0]:,.0f} tweets a CPU s, CRFsuite {count / best[1]:,.0f}, "
-        f"ratio {best[1] / best[0]:.2f}"
-    )
+    speeds = (f"{side} {count / seconds:,.0f}" for side, seconds in best.items())
+    print(f"{name}, tweets a CPU s:", *speeds, sep="  ", flush=True)
 
 
 def report_speed(data: Path) -> None:
     model = load_model(SHIPPED_FOLDER)
     training, test = (read_labelled(data / "ner" / file) for file in CORPORA["tweebank"])
-    peer, tokens = CrfSuite(training), [sentence.tokens for sentence in test]
+    peers = {"CRFsuite": CrfSuite(training), "lean CRFsuite": CrfSuite(training, lean=True)}
     texts = pl.read_parquet(data / "timelines/posts.parquet")["text"].head(20_000).to_list()
+    tokens = [sentence.tokens for sentence in test]
+
+    def from_text(peer: CrfSuite) -> object:
+        return peer.predict([tokenise(text) for text in texts])
+
+    theirs = {name: partial(from_text, peer) for name, peer in peers.items()}
+    race("Timelines", len(texts), {"ours": partial(extract, model, texts), **theirs})
     race(
-        "timelines, from raw text",
-        len(texts),
-        lambda: extract(model, texts),
-        lambda: peer.predict([tokenise(text) for text in texts]),
-    )
-    race(
-        "Tweebank test, from tokens",
+        "Tweebank test",
         len(tokens),
-        lambda: model.predict(tokens),
-        lambda: peer.predict(tokens),
+        {name: partial(x.predict, tokens) for name, x in {"ours": model, **peers}.items()},
     )
 
 

@@ -17,6 +17,7 @@ from torch import Tensor
 from fieldmarks.tasks.ner.encoder import load_encoder
 from fieldmarks.tasks.ner.tokens import tokenise
 from fieldmarks.tasks.ner.word_table import TABLE
+from fieldmarks.tasks.ner.word_tags import FORMS, run_tagger
 
 from .corpora import read_timelines
 
@@ -133,10 +134,12 @@ def main(data: Path, work: Path) -> None:
             torch.save(word_states(name, words), cache)
     vectors = principal_components(torch.cat([torch.load(cache) for cache in caches.values()], 1))
     table = torch.cat([vectors, 2 * statistics(words, habits)], 1)
+    tags = np.stack([run_tagger(pl.Series(map(form, words))) for form in FORMS], 1)
     np.savez_compressed(
         TABLE,
         words=np.frombuffer("\n".join(words).encode(), np.uint8),
         values=(table / STEP).round().clamp(-127, 127).numpy().astype(np.int8),
+        tags=tags.astype(np.uint8),
         scale=np.full(table.shape[1], STEP / 2, np.float32),
     )
     print(f"{len(words):,} words, {TABLE.stat().st_size / 1e6:.1f} MB")

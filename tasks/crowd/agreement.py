@@ -52,9 +52,8 @@ class Comparisons:
             (number[a], number[b], x.matched, x.marked) for a, b, x in graph.edges(data="overlap")
         ]
         edges = np.array(rows, dtype=np.int64).reshape(-1, 4)
-        self.worker, self.peer, self.matched, self.marked = np.vstack(
-            [edges, edges[:, [1, 0, 2, 3]]]
-        ).T
+        both_ways = np.vstack([edges, edges[:, [1, 0, 2, 3]]])
+        self.worker, self.peer, self.matched, self.marked = both_ways.T
         gold = [(x.matched, x.marked) for _, x in graph.nodes(data="gold")]
         self.gold_matched, self.gold_marked = np.array(gold).T
         self.size = len(graph)
@@ -81,14 +80,15 @@ def credibility(graph: nx.Graph, edges: Comparisons) -> Floats:
     """
     habits = [counts for _, counts in graph.nodes(data="habits")]
     variety = np.array([1 - (max(counts.values()) - 1) / counts.total() for counts in habits])
+    # Where entities are rare, everyone says "none" nearly all the time.
+    usual = min(USUAL_VARIETY, 0.7 * np.quantile(variety, 0.75))
     gold = (edges.gold_matched + 2) / (edges.gold_marked + 2)
-    repeats, chances = np.array(
-        [(x.repeats, x.chances) for _, x in graph.nodes(data="consistency")]
-    ).T
+    consistency = [(x.repeats, x.chances) for _, x in graph.nodes(data="consistency")]
+    repeats, chances = np.array(consistency).T
     # Judged against the steadiest worker, since some labels depend on context more than on words.
     best = (repeats / (chances + 10)).max() + 0.01
     steady = (repeats + 5 * best) / (chances + 5) / best
-    return np.minimum([variety / USUAL_VARIETY, 2 * gold, 2 * steady], 1).prod(0)
+    return np.minimum([variety / usual, 2 * gold, 2 * steady], 1).prod(0)
 
 
 def independence(edges: Comparisons) -> Floats:
@@ -124,9 +124,8 @@ def against_the_trusted(marks: Marks, say: Floats) -> tuple[Floats, Floats]:
     share = np.bincount(span, say[worker[answer]]) / (present[span_item] + DOUBT)
     real = np.interp(share, REAL_SHARE, (0, 1))
     matched = 2 * np.bincount(answer, real[span], len(item))
-    marked = (
-        np.bincount(answer, minlength=len(item)) + np.bincount(span_item, real, len(present))[item]
-    )
+    expected = np.bincount(span_item, real, len(present))[item]
+    marked = np.bincount(answer, minlength=len(item)) + expected
     # An answer that no trusted co-worker checked says nothing about its author.
     checked = np.clip((present[item] - say[worker]) / DOUBT, 0, 1)
     totals = [np.bincount(worker, checked * x, len(say)).astype(float) for x in (matched, marked)]

@@ -15,9 +15,11 @@ from .votes import Votes
 
 READER_EFFORT = 0.5  # little enough that it learns what the labels share, not their slips
 READER_WEIGHT = 1.2
-READER_DOUBT = 1e-3  # however sure the recogniser is, enough workers can overrule it
+# The share of each tag's base rate that is always left to it, so that workers can overrule the
+# recogniser. A fixed floor would swamp rare labels.
+READER_DOUBT = 0.01
 # Log-odds for entities. EM can't see the ones that all of an item's workers missed.
-ENTITY_BONUS = 0.5
+ENTITY_BONUS = 1.0
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,6 @@ def read_text(
         examples, consensus.tags.labels, encoder=encoder, effort=READER_EFFORT, progress=progress
     )
     marginals = np.concatenate(model.marginals(list(consensus.crowd.tokens.values())))
-    reading = READER_WEIGHT * np.log(marginals + READER_DOUBT)
+    reading = READER_WEIGHT * np.log(marginals + READER_DOUBT * marginals.mean(0))
     reading[:, 1:] += ENTITY_BONUS
     return reading

@@ -12,10 +12,10 @@ import torch
 from torch import Tensor
 
 from ..text.coded import Coded, as_arrow
-from ..text.tagger import load_tagger
 from .lattice import Lattice
 from .spans import Ints
 from .word_table import load_word_table
+from .word_tags import UPOS, parts_of_speech
 
 BUCKETS = 2**14
 LONGEST_WORD = 40
@@ -39,7 +39,6 @@ FLAGS = {
 CAPITALISED, ALL_CAPITALS, LOWER_CASE = (
     list(FLAGS).index(name) for name in ("capitalised", "all capitals", "lower case")
 )
-UPOS = np.array("ADJ ADP ADV AUX CCONJ DET NOUN NUM PART PRON PROPN PUNCT VERB".split())
 CONTEXT_WIDTH = 3
 
 
@@ -67,7 +66,8 @@ def featurise(sentences: Sequence[Sequence[str]]) -> Features:
     flags = pl.DataFrame({name: words.str.contains(test) for name, test in FLAGS.items()})
     shape, listed = flags.to_numpy().astype(np.float32), words.to_list()
     cases = shape[:, [CAPITALISED, ALL_CAPITALS, LOWER_CASE]][word_of]
-    dense = [shape, parts_of_speech(words), load_word_table().lookup(listed)]
+    table = load_word_table()
+    dense = [shape, parts_of_speech(words, table), table.lookup(listed)]
     return Features(
         words=listed,
         dense=torch.from_numpy(np.hstack(dense)),
@@ -76,15 +76,6 @@ def featurise(sentences: Sequence[Sequence[str]]) -> Features:
         context=torch.from_numpy(capital_habits(cases, lattice)),
         lattice=lattice,
     )
-
-
-def parts_of_speech(words: pl.Series) -> np.ndarray:
-    """A 1 under the tag that the Stanza tagger gives each word alone.
-
-    Tagging each token in its sentence was no more accurate, and took a third of extraction's time.
-    """
-    tags = load_tagger().tag_words(Coded(words, np.arange(len(words)), np.arange(len(words) + 1)))
-    return (tags.vocabulary.to_numpy()[:, None] == UPOS).astype(np.float32)[tags.ids]
 
 
 def normalise(tokens: pl.Series) -> pl.Series:

@@ -5,6 +5,7 @@ previous tag, and a last row for the start of a sentence. The CRF and the consen
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -49,29 +50,23 @@ class Lattice:
         self, scores: Floats, transitions: Floats, weights: Floats | None = None
     ) -> Posterior:
         """Exact marginals. `weights` scales each sentence's share of the transition counts."""
-        peak = scores.max(1, keepdims=True)
-        emit = np.exp(np.maximum(scores - peak, FLOOR), dtype=np.float64)
+        # Laid out step after step, every step reads and writes plain slices.
+        order = np.concatenate([*self.steps, np.zeros(0, int)])
+        edges = np.cumsum([0, *map(len, self.steps)]).tolist()
+        steps = list(map(slice, edges, edges[1:]))
+        # A row per tag, because NumPy is slow along a short last axis.
+        emit = np.ascontiguousarray(scores[order].T, dtype=np.float64)
+        peak = emit.max(0)
+        emit = np.exp(np.maximum(emit - peak, FLOOR))
         move = np.exp(transitions, dtype=np.float64)
-        alpha, scale = self._forward(emit, move)
-        weight = np.ones(len(emit)) if weights is None else weights[self.sentence]
-        beta, pairs = np.ones_like(emit), np.zeros_like(move)
-        for rows in self.steps[:0:-1]:
-            ahead = emit[rows] * beta[rows] / scale[rows]
-            beta[rows - 1] = ahead @ move[:-1].T
-            pairs[:-1] += (alpha[rows - 1] * weight[rows, None]).T @ ahead * move[:-1]
-        marginals = alpha * beta
-        if self.steps:
-            pairs[-1] = weight[self.steps[0]] @ marginals[self.steps[0]]
-        totals = np.bincount(self.sentence, (np.log(scale) + peak)[:, 0], len(self.lengths))
+        alpha, scale = _forward(emit, move, steps)
+        sentence = self.sentence[order]
+        weight = np.ones(len(order)) if weights is None else weights[sentence]
+        beta, pairs = _backward(emit / scale, move, steps, alpha * weight)
+        marginals = np.empty(scores.shape)
+        marginals[order] = (alpha * beta).T
+        totals = np.bincount(sentence, np.log(scale) + peak, len(self.lengths))
         return Posterior(totals.astype(np.float64), marginals, pairs)
-
-    def _forward(self, emit: Floats, move: Floats) -> tuple[Floats, Floats]:
-        alpha, scale = np.empty_like(emit), np.empty((len(emit), 1))
-        for step, rows in enumerate(self.steps):
-            reach = emit[rows] * (alpha[rows - 1] @ move[:-1] if step else move[-1])
-            scale[rows] = total = reach.sum(1, keepdims=True)
-            alpha[rows] = reach / total
-        return alpha, scale
 
     def best_path(self, scores: Floats) -> Ints:
         """Viterbi under BIO's one rule: an I follows a B or an I of the same label."""
@@ -112,3 +107,29 @@ class Lattice:
         ):
             found[owner].append(Entity(Span(start, end, tags.labels[label]), confidence))
         return found
+
+
+def _forward(emit: Floats, move: Floats, steps: list[slice]) -> tuple[Floats, Floats]:
+    alpha, scale = np.empty_like(emit), np.empty(emit.shape[1])
+    reach = move[-1:].T
+    for step in steps:
+        here = emit[:, step] * reach[:, : step.stop - step.start]
+        scale[step] = here.sum(0)
+        alpha[:, step] = here = here / scale[step]
+        reach = move[:-1].T @ here
+    return alpha, scale
+
+
+def _backward(
+    emit: Floats, move: Floats, steps: list[slice], alpha: Floats
+) -> tuple[Floats, Floats]:
+    """The backward messages and the transition counts, given scaled `emit` and weighted `alpha`."""
+    beta, pairs = np.ones_like(emit), np.zeros_like(move)
+    for earlier, step in reversed(list(pairwise(steps))):
+        before = slice(earlier.start, earlier.start + step.stop - step.start)
+        ahead = emit[:, step] * beta[:, step]
+        beta[:, before] = move[:-1] @ ahead
+        pairs[:-1] += alpha[:, before] @ ahead.T * move[:-1]
+    for first in steps[:1]:
+        pairs[-1] = (alpha[:, first] * beta[:, first]).sum(1)
+    return beta, pairs

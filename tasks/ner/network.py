@@ -28,7 +28,9 @@ class WordNetwork(nn.Module):
             words = self.embed(features, features.word_of[rows])
         else:
             distinct, places = np.unique(features.word_of[rows].numpy(), return_inverse=True)
-            words = self.embed(features, torch.from_numpy(distinct))[torch.from_numpy(places)]
+            words = self.embed(features, torch.from_numpy(distinct)).index_select(
+                0, torch.from_numpy(places)
+            )
         words = self.drop(torch.relu(words + self.context(features.context[rows])), DROPOUT)
         around = self.read(words, features.lattice.lengths[sentences])
         return self.output(torch.cat([words, self.drop(around, DROPOUT)], 1))
@@ -39,23 +41,21 @@ class WordNetwork(nn.Module):
         shown = self.drop(torch.ones(hashed.shape), SPELLING_DROPOUT) if self.training else None
         spelling = self.spelling(hashed, per_sample_weights=shown)
         return self.word(
-            torch.cat([self.drop(features.dense[words], FEATURE_DROPOUT), spelling], 1)
+            torch.cat(
+                [self.drop(features.dense.index_select(0, words), FEATURE_DROPOUT), spelling], 1
+            )
         )
 
     def read(self, words: Tensor, lengths: Ints) -> Tensor:
         """Each direction gets its own padded copy, so that padding never precedes a token."""
         sentence = np.repeat(np.arange(len(lengths)), lengths)
         position = np.arange(len(words)) - (np.cumsum(lengths) - lengths)[sentence]
-        states = []
-        for lstm, step in (
-            (self.rightward, position),
-            (self.leftward, lengths[sentence] - 1 - position),
-        ):
+        states, longest = [], int(lengths.max())
+        ways = (self.rightward, position), (self.leftward, lengths[sentence] - 1 - position)
+        for lstm, step in ways:
             slots = torch.from_numpy(step * len(lengths) + sentence)
-            padded = words.new_zeros(int(lengths.max()) * len(lengths), WORD).index_copy(
-                0, slots, words
-            )
-            read = lstm(padded.view(-1, len(lengths), WORD))[0]
+            padded = words.new_zeros(longest * len(lengths), WORD).index_copy_(0, slots, words)
+            read = lstm(padded.view(longest, -1, WORD))[0]
             states.append(read.flatten(0, 1).index_select(0, slots))
         return torch.cat(states, 1)
 

@@ -20,6 +20,7 @@ class WordTable:
     rows: dict[str, int]
     values: Ints
     scale: Floats
+    tags: Ints  # see word_tags.py
 
     @property
     def width(self) -> int:
@@ -55,5 +56,8 @@ def load_word_table() -> WordTable:
     with np.load(TABLE, allow_pickle=False) as file:
         words = file["words"].tobytes().decode().split("\n")
         return WordTable(
-            {word: row for row, word in enumerate(words)}, file["values"], file["scale"]
+            {word: row for row, word in enumerate(words)},
+            file["values"],
+            file["scale"],
+            file["tags"],
         )

@@ -71,6 +71,13 @@ def test_marking_nothing_comes_last_and_is_flagged():
     assert max(found[worker].agreement for worker in idlers) < 0.05
 
 
+def test_rare_entities_do_not_make_everyone_look_idle():
+    truth = [x if n % 15 == 0 else x._replace(spans=[]) for n, x in enumerate(sentences(600))]
+    found = scores(joined_by(crowd_of(truth, dict.fromkeys("abc", 0.1)), ["idle"], lambda *_: []))
+    assert min(found[worker].agreement for worker in "abc") > 0.8
+    assert found["idle"].is_spam
+
+
 def test_groups_that_never_meet_are_on_one_scale():
     good = crowd_of(TRUTH, dict.fromkeys("ab", 0.05))
     poor = crowd_of(sentences(200, 1), dict.fromkeys("uvwxyz", 0.5), per_item=3, prefix="other ")

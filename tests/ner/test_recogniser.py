@@ -15,6 +15,7 @@ from fieldmarks.tasks.ner.store import load_model, save_model
 from fieldmarks.tasks.ner.tokens import locate, tokenise
 from fieldmarks.tasks.ner.training import in_pieces, train
 from fieldmarks.tasks.ner.versions import SHIPPED_FOLDER
+from fieldmarks.tasks.ner.word_tags import UPOS
 from tests.crowd.simulated import sentences
 
 
@@ -59,8 +60,10 @@ def test_twitter_conventions_are_features():
         ["#NewYork"],
         ["http"],
     ]
-    tagged = features.featurise([["the", "quickly"]]).dense[:, len(features.FLAGS) :]
-    assert list(features.UPOS[tagged[:, : len(features.UPOS)].argmax(1)]) == ["DET", "ADV"]
+    tagged = features.featurise([["the", "Quickly", "snorkelishly"]]).dense[
+        :, len(features.FLAGS) :
+    ]
+    assert [UPOS[i] for i in tagged[:, : len(UPOS)].argmax(1)] == ["DET", "ADV", "ADV"]
 
 
 @pytest.mark.parametrize("case", [str, str.lower, str.upper])
