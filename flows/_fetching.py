@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 from contextvars import copy_context
-from functools import partial
 
 from ..tasks.fetching import fetch_followed
 from ..tasks.sources.services.budget import in_dollars
@@ -17,7 +16,8 @@ NO_REFRESH_BUDGET = "To let refreshes spend on X: `fieldmarks fetch x --refresh-
 
 def flow_say() -> Callable[[str], None]:
     """`say` for use inside a task, whose own log the command line does not show."""
-    return partial(copy_context().run, say)
+    context = copy_context()
+    return lambda message: context.run(say, message)
 
 
 def tell(run: Run, fetch: Fetch) -> None:

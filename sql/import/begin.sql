@@ -7,7 +7,7 @@ CREATE OR REPLACE TEMP TABLE staged (
 CREATE OR REPLACE TEMP TABLE staged_sightings AS FROM internal.sightings LIMIT 0;
 CREATE OR REPLACE TEMP TABLE staged_unreadable AS FROM unreadable_records LIMIT 0;
 
--- One row per tweet that must go. `cause` is deleted, edited or twin.
+-- One row per tweet that must go. `cause` is deleted or edited.
 CREATE OR REPLACE TEMP TABLE unwanted (tweet_id VARCHAR, cause VARCHAR);
 
 -- The same for any row order, and in any workspace.

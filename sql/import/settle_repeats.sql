@@ -1,12 +1,14 @@
 -- Makes one tweet of each repeated id's copies. Every choice is a minimum or a maximum, so it
--- is the same whichever copy came first.
+-- is the same whichever copy came first. The ids are taken in $parts parts, to bound memory.
+CREATE OR REPLACE TEMP TABLE ids AS
+FROM repeated WHERE hash(tweet_id) % $parts = $part;
 
 -- One row per copy that differs from what is stored, and then the stored copies of those ids.
 CREATE OR REPLACE TEMP TABLE copies AS
-SELECT tweet_id, author, created_at, kind, text FROM staged SEMI JOIN repeated USING (tweet_id)
+SELECT tweet_id, author, created_at, kind, text FROM staged SEMI JOIN ids USING (tweet_id)
 EXCEPT
 SELECT tweet_id, coalesce(source_author, user_id), created_at, kind, text
-FROM tweets SEMI JOIN repeated USING (tweet_id);
+FROM tweets SEMI JOIN ids USING (tweet_id);
 
 INSERT INTO copies
 SELECT tweet_id, coalesce(source_author, user_id), created_at, kind, text

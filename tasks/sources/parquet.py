@@ -22,7 +22,9 @@ def read_parquet(member: Member, options: ImportOptions) -> Iterator[Batch]:
         rows = [[row.get(name, "") for name in sample.column_names] for row in texts.to_dicts()]
         header = header_of(sample.column_names, rows, options)
         used, done = list(header.used().values()), 0
-        for part in file.iter_batches(limits.BATCH_ROWS, columns=used):
+        row_bytes = 1 + sample.select(used).nbytes // max(len(sample), 1)
+        size = max(1, min(limits.BATCH_ROWS, 2 * limits.BLOCK_BYTES // row_bytes))
+        for part in file.iter_batches(size, columns=used):
             table = pl.DataFrame(_flat(pa.Table.from_batches([part])).select(used))
             table = table.select(_as_text(name, dtype) for name, dtype in table.schema.items())
             yield header.batch(table, pl.int_range(done + 1, done + len(table) + 1, eager=True))

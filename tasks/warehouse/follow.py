@@ -1,6 +1,5 @@
 """Followed accounts: how far each has been read, stored together with its tweets."""
 
-import hashlib
 import json
 import time
 from collections import Counter
@@ -14,6 +13,7 @@ from ..sources.services.model import Account, Page, Progress, utc
 from ..sources.tidy import TWEET
 from ..workspace import Workspace
 from .connection import connect, execute, frame, transaction
+from .forget_names import ForgottenNames
 from .tweets import staging
 
 SAVE_EVERY_SECONDS = 15.0
@@ -44,7 +44,7 @@ class FetchStore:
         self.workspace, self.platform = workspace, platform
         with connect(workspace) as db:
             states = frame(db, "follow/followed", platform=platform).rows()
-            self.forgotten = set(frame(db, "follow/forgotten")["hash"])
+            self.forgotten = ForgottenNames(db)
         self.followed = {user_id: _account(json.loads(state)) for user_id, state in states}
         self.tally: Counter[str] = Counter()
         self._start_afresh()
@@ -57,8 +57,7 @@ class FetchStore:
         self.saved_at = time.monotonic()
 
     def is_forgotten(self, handle: str, user_id: str = "") -> bool:
-        keys = (user_id, f"{self.platform}:@{handle.lower()}")
-        return any(hashlib.sha256(key.encode()).hexdigest() in self.forgotten for key in keys)
+        return self.forgotten.has(user_id, f"{self.platform}:@{handle.lower()}")
 
     def add(self, account: Account, page: Page | None = None) -> None:
         """The account's state is copied now, so that it never runs ahead of the pages saved."""

@@ -5,6 +5,7 @@ import shutil
 import polars as pl
 
 from ..workspace import Workspace
+from .annotation import forget_in_store
 from .connection import Connection, execute, frame
 from .publish import compact
 
@@ -41,8 +42,6 @@ def erase(db: Connection, users: pl.DataFrame, tweets: pl.DataFrame) -> int:
     The connection needs the temporary tables of an import, up to `authors`.
     """
     doomed = frame(db, "forget/doomed_tweets", users_gone=users, chosen=tweets)
-    for name in frame(db, "forget/names", users_gone=users)["name"]:
-        execute(db, "forget/blot_out", who=name)
     remove_tweets(db, pl.concat([doomed.select("tweet_id"), tweets]))
     _delete(db, [*keyed_tables(db, "user_id"), "all_sightings"], users["user_id"])
     # A user's tags and counts may quote the tweet. The next tagging makes them anew.
@@ -55,6 +54,7 @@ def erase(db: Connection, users: pl.DataFrame, tweets: pl.DataFrame) -> int:
 
 def scrub(workspace: Workspace) -> None:
     """Remove the files that may still quote what was erased, and the database's free blocks."""
+    forget_in_store(workspace)
     for folder in (workspace.shards, workspace.reports):
         shutil.rmtree(folder, ignore_errors=True)
     compact(workspace)

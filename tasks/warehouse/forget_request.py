@@ -28,6 +28,7 @@ def forget(workspace: Workspace, names: list[str], tweet_ids: list[str]) -> Forg
     names, tweet_ids = _bare(names), _bare(tweet_ids)
     with staging(workspace) as stage:
         db = stage.db
+        stage.begin()
         execute(db, "import/authors", withdrawn=[])
         stored, had_tags = frame(db, "forget/stored", ids=names + tweet_ids).row(0)
         users = {name: _user(db, name) for name in names}
@@ -40,8 +41,6 @@ def forget(workspace: Workspace, names: list[str], tweet_ids: list[str]) -> Forg
         )
         other_keys = pl.DataFrame(keys, {"kind": str, "key": str}, orient="row")
         execute(db, "forget/remember", users_gone=gone, other_keys=other_keys)
-        for name in strangers:
-            execute(db, "forget/blot_out", who=name)
         count = erase(db, gone, pl.DataFrame({"tweet_id": tweet_ids}, {"tweet_id": str}))
         stage.merge()  # Users who have no tweets left go from `users`.
         stage.has_erased = True

@@ -1,5 +1,6 @@
 """Adding tweets: they are staged in temporary tables, then merged in one transaction."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,9 +12,12 @@ from ..sources.batch import Batch
 from ..workspace import Workspace
 from .connection import Connection, connect, execute, frame
 from .forget import erase, keyed_tables, remove_tweets, scrub
+from .forget_names import blot_out_names
 
 # Leaves room under 2 GB for Prefect and for the batches being read. DuckDB spills the rest.
-MEMORY_LIMIT = "900MB"
+MEMORY_LIMIT = "600MB"
+MOST_THREADS = 4  # Each needs its share of that memory.
+REPEATS_AT_A_TIME = 250_000
 
 
 class Staging:
@@ -21,8 +25,9 @@ class Staging:
 
     def __init__(self, db: Connection) -> None:
         self.db = db
-        self.has_erased = False
+        self.is_writing = self.has_erased = False
         db.execute("SET memory_limit = ?", [MEMORY_LIMIT])
+        db.execute("SET threads = ?", [min(MOST_THREADS, pl.thread_pool_size())])
         execute(db, "import/begin")
 
     def imported(self) -> dict[str, dict[str, Any]]:
@@ -51,12 +56,19 @@ class Staging:
                 removals=pl.DataFrame(removals, {"id": str, "cause": str}, orient="row"),
             )
 
+    def begin(self) -> None:
+        """Not before the staging is done: a transaction would keep every batch in memory."""
+        if not self.is_writing:
+            self.db.begin()
+            self.is_writing = True
+
     def merge(self, withdrawn: Sequence[str] = ()) -> Counter[str]:
         """Store what is staged. `new`, `duplicate` and `forgotten` add up to the staged tweets.
 
         The `withdrawn` users are removed, but may come back.
         """
         db = self.db
+        self.begin()
         revealed = frame(db, "import/authors", withdrawn=list(withdrawn))
         unwanted = frame(db, "import/unwanted")
         deleted = unwanted.filter(cause="deleted").select("tweet_id")
@@ -67,13 +79,7 @@ class Staging:
         before = self._totals()
         execute(db, "import/drop_forgotten", **before)
         allowed = self._totals()["staged"]
-        repeats = frame(db, "import/find_repeats").item()
-        execute(db, "import/insert_new")
-        if repeats:
-            execute(db, "import/settle_repeats")
-        if frame(db, "import/has_both_ids").item():
-            remove_tweets(db, frame(db, "import/twins"))
-        execute(db, "import/accounts")
+        self._store()
         after = self._totals()
         new = max(0, after["stored"] - before["stored"])
         return Counter(
@@ -83,6 +89,15 @@ class Staging:
             forgotten=before["staged"] - allowed,
             removed=removed,
         )
+
+    def _store(self) -> None:
+        parts = math.ceil(frame(self.db, "import/find_repeats").item() / REPEATS_AT_A_TIME)
+        execute(self.db, "import/insert_new")
+        for part in range(parts):
+            execute(self.db, "import/settle_repeats", part=part, parts=parts)
+        if frame(self.db, "import/has_both_ids").item():
+            remove_tweets(self.db, frame(self.db, "import/twins"))
+        execute(self.db, "import/accounts")
 
     def _totals(self) -> dict[str, Any]:
         return frame(self.db, "import/totals").row(0, named=True)
@@ -105,8 +120,10 @@ def staging(workspace: Workspace) -> Iterator[Staging]:
     """Everything that the body merges is kept, or nothing is."""
     with connect(workspace) as db:
         stage = Staging(db)
-        db.begin()
         yield stage
-        db.commit()
+        if stage.has_erased:
+            blot_out_names(db)
+        if stage.is_writing:
+            db.commit()
     if stage.has_erased:
         scrub(workspace)

@@ -13,6 +13,7 @@ from ..sources.batch import Batches, NotTweets
 from ..sources.options import ImportOptions
 from ..sources.reading import Source, read_tweets, sources_in
 from ..workspace import Workspace
+from .forget_names import ForgottenNames
 from .tweets import Staging, staging
 
 MOST_NOTES = 12
@@ -28,12 +29,16 @@ class ImportReport:
 def add_files(workspace: Workspace, paths: list[Path], options: ImportOptions) -> ImportReport:
     """Add the tweets under `paths`, all or none."""
     with staging(workspace) as stage:
-        job = _Import(stage, options, stage.imported())
+        job = _Import(stage, options, stage.imported(), ForgottenNames(stage.db))
         for path in paths:
             job.read_path(path)
         if job.files:
             job.tally += stage.merge()
             stage.record(job.files)
+        if stage.has_erased:
+            job.notes.insert(
+                0, "Users who lost a deleted tweet have no tags until the next tagging."
+            )
     extra = len(job.notes) - MOST_NOTES
     notes = job.notes[:MOST_NOTES] + ([f"And {extra:,} more notes on files."] if extra > 0 else [])
     return ImportReport(job.inputs, _counts(job.tally), notes)
@@ -61,6 +66,7 @@ class _Import:
     stage: Staging
     options: ImportOptions
     known: dict[str, dict[str, Any]]
+    forgotten: ForgottenNames
     files: list[dict[str, Any]] = field(default_factory=list)  # New rows of `imports`.
     inputs: list[dict[str, Any]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -97,10 +103,10 @@ class _Import:
             with closing(ahead(read_tweets(source, self.options))) as batches:
                 self.known[import_id] = self.stage_source(source, batches, import_id)
             self.files.append(self.known[import_id])
-        self.inputs.append({"file": member.name, "sha256": member.digest()})
+        self.inputs.append({"file": self.forgotten.blotted(member.name), "sha256": member.digest()})
 
     def stage_source(self, source: Source, batches: Batches, import_id: str) -> dict[str, Any]:
-        name, formats = source.member.name, set()
+        name, formats = self.forgotten.blotted(source.member.name), set()
         counts = Counter(tweets=0, unreadable=0, passed_over=0)
         faults: list[tuple[int, str]] = []
         undated = 0

@@ -1,10 +1,25 @@
 import os
+import shutil
 import time
 from types import SimpleNamespace
 
 import pytest
 
+from fieldmarks.tasks.warehouse.migrations import migrate
+from fieldmarks.tasks.workspace import Workspace
 from tests.sources import servers
+
+
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    migrate(template := Workspace(tmp_path_factory.mktemp("template")))
+    return template
+
+
+@pytest.fixture
+def workspace(migrated, tmp_path):
+    """As the shared fixture, but copied: migrating would take longer than most tests here."""
+    return Workspace(shutil.copytree(migrated.root, tmp_path / "workspace"))
 
 
 @pytest.fixture

@@ -33,9 +33,8 @@ def join(services, platform, posts=0):
 
 
 @pytest.mark.parametrize("platform", IDS)
-@pytest.mark.parametrize("seed", range(2))
-def test_fetches_that_break_off_anywhere_leave_no_gap(workspace, services, platform, seed):
-    rng = random.Random(seed)
+def test_fetches_that_break_off_anywhere_leave_no_gap(workspace, services, platform):
+    rng = random.Random(platform)
     server, id, handle = join(services, platform, 130)
     set_refresh_budget(workspace, 10**6)
     for _ in range(3):

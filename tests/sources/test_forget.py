@@ -45,9 +45,11 @@ def test_a_user_goes_from_every_table_and_file(workspace, prefect_server, publis
     assert "celadon" in everything(workspace)
     run = forget_flow(["@MARA_KILN"], workspace=workspace.root)
     assert (run.counts["users forgotten"], run.counts["tweets removed"]) == (1, 4)
+    load(workspace, write(own, own.read_bytes() + b"more celadon,\n"))
     for trace in ("mara_kiln", "celadon", "tenmoku", str(ID), "'910001'"):
         assert trace not in everything(workspace)
         assert not files_holding(workspace, trace)
+    assert "[forgotten].csv" in str(published(workspace, "SELECT inputs FROM runs"))
     tagged = published(workspace, "SELECT DISTINCT handle FROM user_tags ORDER BY 1")
     assert tagged == [("tobi_tides",), ("wren_velo",)]
 
