@@ -14,7 +14,7 @@ def register(subparsers: Any) -> None:
 
 
 def reason(other: dict[str, Any]) -> str:
-    return ", ".join(other["shared"]) or f"(related: {', '.join(other['interests'] or [])})"
+    return ", ".join(other["shared"]) or f"none (theirs: {', '.join(other['interests'])})"
 
 
 def why_none(user: dict[str, Any]) -> str:

@@ -61,11 +61,14 @@ SELECT key, first(tag ORDER BY users DESC, tag DESC) AS tag, sum(users)::BIGINT 
 FROM spellings
 GROUP BY key;
 
-CREATE VIEW similar_users AS
+-- The first `most` similar users of some users or, for NULL, of all.
+CREATE MACRO internal.alike(user_ids, most) AS TABLE
 WITH pairs AS (
     SELECT near.user_id, near.rank, members.user_id AS other_id, near.similarity
     FROM internal.neighbours AS near
     INNER JOIN internal.members AS members ON near.number = members.number
+    WHERE near.rank <= most
+        AND (user_ids IS NULL OR near.user_id IN (SELECT unnest(user_ids::VARCHAR[])))
 ),
 
 overlap AS (
@@ -98,6 +101,8 @@ FROM pairs
 INNER JOIN internal.accounts AS own ON pairs.user_id = own.user_id
 INNER JOIN internal.accounts AS other ON pairs.other_id = other.user_id
 LEFT JOIN best ON pairs.user_id = best.user_id AND pairs.rank = best.rank;
+
+CREATE VIEW similar_users AS FROM internal.alike(NULL, 10);
 COMMENT ON VIEW similar_users IS 'One row per user and each of the ten users most like them.';
 COMMENT ON COLUMN similar_users.user_id IS 'The user';
 COMMENT ON COLUMN similar_users.handle IS 'The user''s handle';
@@ -125,7 +130,7 @@ WITH sizes AS (
 ),
 
 held AS (
-    SELECT members.community, tags.key, count(*) AS inside
+    SELECT members.community, tags.key, count(*) AS inside, sum(tags.count) AS mentions
     FROM internal.tags AS tags
     INNER JOIN internal.members AS members ON tags.user_id = members.user_id
     WHERE tags.method = 'interests'
@@ -133,7 +138,9 @@ held AS (
 ),
 
 counted AS (
-    SELECT held.community, named.tag, inside, sizes.users, named.users - inside AS outside, others
+    SELECT
+        held.community, named.tag, mentions,
+        inside, sizes.users, named.users - inside AS outside, others
     FROM held
     INNER JOIN sizes ON held.community = sizes.community
     INNER JOIN internal.interest_names AS named ON held.key = named.key
@@ -144,6 +151,7 @@ scored AS (
         community,
         tag,
         inside,
+        mentions,
         round(internal.z_score(
             inside, users, outside, others, internal.prior(inside, users, outside, others)
         ), 6) AS z
@@ -151,7 +159,7 @@ scored AS (
 ),
 
 named AS (
-    SELECT community, list(tag ORDER BY inside = 1, z DESC, inside DESC, tag)[1:8] AS tags
+    SELECT community, list(tag ORDER BY inside = 1, z DESC, mentions DESC, tag)[1:8] AS tags
     FROM scored
     GROUP BY community
 )

@@ -65,9 +65,7 @@ alike AS (
         list_sort(list({
             'rank': rank, 'id': other_id, 'handle': other_handle, 'by': similarity, 'shared': shared
         })) AS alike
-    FROM similar_users
-    SEMI JOIN chosen USING (user_id)
-    WHERE rank <= $most_alike
+    FROM internal.alike($user_ids, $most_alike)
     GROUP BY user_id
 )
 

@@ -7,19 +7,21 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 # networkx gets a graph of at most this many edges. A larger one is coarsened first.
-MOST_EDGES = 15_000
+MOST_EDGES = 30_000
 
 
 def coarsen(links: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
-    """Join each node to the one it is most drawn to. Gives each node's group, and their graph.
+    """Join each node to the one that adds most modularity. Gives their groups and the new graph.
 
     Links within a group stay, as a loop, so modularity means the same on both graphs.
     """
     count = links.shape[0]
     rows = np.repeat(np.arange(count, dtype="i4"), np.diff(links.indptr))
-    # Relative to the other's strength, or the largest group would swallow all that touch it.
-    pull = np.where(rows == links.indices, 0, links.data / links.sum(axis=1)[links.indices])
-    strongest = np.zeros(count, pull.dtype)
+    # Less what chance would give, or the largest group would swallow all that touch it.
+    strength = links.sum(axis=1)
+    pull = links.data - strength[rows] * strength[links.indices] / strength.sum()
+    pull[rows == links.indices] = -np.inf
+    strongest = np.full(count, -np.inf, pull.dtype)
     np.maximum.at(strongest, rows, pull)
     tied = np.flatnonzero(pull == strongest[rows])
     chosen = tied[np.unique(rows[tied], return_index=True)[1]]

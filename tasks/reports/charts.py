@@ -29,11 +29,12 @@ STYLE = {
     "ytick.labelcolor": INK,
     "xtick.major.size": 0,
     "ytick.major.size": 0,
+    "xtick.major.pad": 6,
     "ytick.major.pad": 6,
     **{f"axes.spines.{side}": False for side in ("top", "right", "left", "bottom")},
 }
 # Inches. Narrow enough to be read on a phone.
-WIDTH, ROW, LABELS = 5.0, 0.27, 0.4
+WIDTH, ROW, LABELS = 4.6, 0.25, 0.43
 LONGEST_LABEL = 25
 UNITS = {"1d": ("day", 1), "1w": ("week", 7), "1mo": ("month", 30), "1y": ("year", 365)}
 MOST_BARS = 170
@@ -70,11 +71,11 @@ def label_rows(axes: Axes, tags: pl.Series) -> None:
         label.set_url(f"#tag={quote(tag, safe='')}")
 
 
-def interests_chart(interests: pl.DataFrame) -> str:
+def interests_chart(interests: pl.DataFrame, measure: str) -> str:
     def draw(axes: Axes) -> None:
-        bars = axes.barh(range(len(interests)), interests["users"].to_list(), 0.62, color=GREEN)
+        bars = axes.barh(range(len(interests)), interests[measure].to_list(), 0.62, color=GREEN)
         axes.bar_label(bars, fmt="{:,.0f}", padding=4, fontsize=9)
-        axes.set(xticks=[], xlim=(0, 1.17 * interests["users"][0]))
+        axes.set(xticks=[], xlim=(0, 1.17 * interests[measure][0]))
         label_rows(axes, interests["tag"])
 
     return svg(draw, 0.1 + ROW * len(interests), LABELS, 0)
@@ -115,4 +116,4 @@ def activity_chart(activity: pl.DataFrame) -> str:
         axes.tick_params(axis="y", labelcolor=SOFT)
         axes.grid(axis="y")
 
-    return svg(draw, 2.2, 0.1, 0.25)
+    return svg(draw, 2.1, 0.11, 0.28)

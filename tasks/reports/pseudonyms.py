@@ -41,7 +41,7 @@ def pseudonym(user_id: str, key: bytes) -> str:
 
 def pieces_of(tags: pl.Series) -> pl.DataFrame:
     """A row for each `tag` and `piece` of it: the whole, and each run of its words."""
-    runs = pl.Series([[tag, *word_runs(tag)] for tag in tags], dtype=pl.List(pl.String))
+    runs = pl.Series([[tag, *word_runs(tag).split()] for tag in tags], dtype=pl.List(pl.String))
     pieces = pl.DataFrame({"tag": tags, "piece": runs}).explode("piece")
     return pieces.with_columns(squash(pl.col("piece"))).unique()
 

@@ -10,7 +10,7 @@ from ..audiences.screening import sensitive_pattern, showable
 from ..ranking.screen import Screen, load_screen
 from .connection import Connection, frame
 
-INTERESTS, COMMUNITIES, TRENDS, ENTITIES = 16, 24, 8, 10
+INTERESTS, COMMUNITIES, TRENDS, MONTHS, ENTITIES = 16, 24, 8, 6, 10
 PAGE = {"most_tags": 20, "most_edges": 30, "most_alike": 6, "longest": 600}
 # Quoted tweets are most of the file, so a large report has fewer for each tag.
 QUOTES, FEW_QUOTES, MANY_USERS = 3, 1, 2000
@@ -18,7 +18,10 @@ QUOTES, FEW_QUOTES, MANY_USERS = 3, 1, 2000
 
 @dataclass(frozen=True)
 class Contents:
-    """`index` and `pages` have an item of JSON for each user who has a page."""
+    """`index` and `pages` have an item of JSON for each user who has a page.
+
+    `periods` takes the place of `trends` where there are none.
+    """
 
     totals: dict[str, Any]
     statuses: pl.DataFrame
@@ -26,6 +29,7 @@ class Contents:
     interests: pl.DataFrame
     communities: pl.DataFrame
     trends: pl.DataFrame
+    periods: pl.DataFrame
     entities: pl.DataFrame
     index: pl.Series
     pages: pl.Series
@@ -53,13 +57,20 @@ def read_contents(db: Connection, folder: Path, most_users: int) -> Contents:
         sensitive=sensitive_pattern(folder, screen),
         **PAGE,
     )
+    trends, periods = (
+        frame(db, "audiences/moved", since=None, who=None, limit=TRENDS),
+        pl.DataFrame(),
+    )
+    if trends.is_empty():
+        periods = frame(db, "audiences/periods", unit="month", who=None, limit=MONTHS)
     return Contents(
         totals=frame(db, "report/totals").row(0, named=True),
         statuses=frame(db, "report/statuses"),
         activity=frame(db, "report/activity"),
         interests=frame(db, "report/interests", limit=INTERESTS),
         communities=frame(db, "report/communities", limit=COMMUNITIES),
-        trends=frame(db, "audiences/moved", since=None, who=None, limit=TRENDS),
+        trends=trends,
+        periods=periods,
         entities=top_entities(db, screen),
         index=users["entry"],
         pages=pages["page"],

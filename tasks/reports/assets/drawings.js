@@ -1,4 +1,5 @@
 const ruler = document.createElement("canvas").getContext("2d");
+const isNarrow = () => matchMedia("(max-width: 760px)").matches;
 
 function textWidth(text, style, family) {
   ruler.font = `${style} ${getComputedStyle(document.body).getPropertyValue(family)}`;
@@ -14,7 +15,7 @@ function spreadOut(boxes) {
     const { x, y } = box, placed = boxes.slice(0, i);
     for (let turn = 0; placed.some((other) => overlap(box, other)); turn += 0.1) {
       box.x = x + 2.2 * turn * Math.cos(turn + i);
-      box.y = y + 1.5 * turn * Math.sin(turn + i);
+      box.y = y + (isNarrow() ? 3 : 1.7) * turn * Math.sin(turn + i);
     }
   });
 }
@@ -33,7 +34,7 @@ function picture(boxes, least, label, children) {
 /** Words sized by `share`, their score as a share of their method's best. */
 function drawCloud(tags) {
   const boxes = tags.map((tag) => {
-    const size = 12 + 32 * tag.share ** 1.5;
+    const size = 16 + 26 * tag.share ** 1.5;
     const width = textWidth(tag.tag, `700 ${size}px`, "--serif") + 14;
     return { ...tag, size, width, height: 1.12 * size, x: 0, y: 0 };
   });
@@ -65,7 +66,7 @@ function layOut(nodes, edges) {
 
 /** `links` are [tweets, word, other word], heaviest first; `ranked` are the TextRank tags. */
 function drawGraph(links, ranked) {
-  const size = matchMedia("(max-width: 760px)").matches ? 16 : 13;
+  const size = isNarrow() ? 16 : 13;
   const nodes = [...new Set(links.flatMap((link) => link.slice(1)))].map((word) => ({
     word,
     share: ranked.find(({ tag }) => tag.toLowerCase() === word.toLowerCase())?.share,

@@ -34,8 +34,11 @@ const VIEWS = {
     return userView(user, pages[user.number % size], users);
   },
 
-  community: (number, users) =>
-    listView(`Community ${number}`, ranked(users, (user) => (user.community === +number ? 0 : -1))),
+  community(number, users) {
+    const name = overview.querySelector(`[href="#community=${+number}"] b`)?.textContent;
+    const members = [...users.values()].filter((user) => user.community === +number);
+    return listView(name ?? `Community ${number}`, members);
+  },
 
   tag(tag, users) {
     const example = ranked(users, (user) => user.tags.indexOf(tag))[0];

@@ -53,11 +53,11 @@ function graphCard(links, ranked) {
 
 function similarCard(alike, users) {
   const rows = alike.map(({ id, handle, by, shared }) => {
-    const other = users.get(id), related = other?.tags.slice(0, 3).join(" · ");
+    const other = users.get(id), theirs = other?.tags.slice(0, 3).join(" · ");
     return el(other ? "a" : "div", { class: "row", ...(other && { href: address("user", id) }) },
       el("span", { class: "size" }, bar(by), by.toFixed(2)),
       el("span", { class: "name" }, `@${handle}`),
-      el("span", { class: "hint" }, shared.join(" · ") || `Related${related ? `: ${related}` : ""}`));
+      el("span", { class: "hint" }, shared.join(" · ") || `None shared${theirs ? `. Theirs: ${theirs}` : ""}`));
   });
   const about = rows.length ? "And the interests that they share." : "Nobody here is alike.";
   return card("similar", "Similar users", hint(about), rows);
