@@ -97,9 +97,8 @@ def time_corpus(corpus: Path, work: Path) -> float:
     full = fieldmarks(large := fresh(work / "large"), "tag", corpus, echo=True)
     print(f"{len(users):,} users, no server: {full}")
     print(f"show: {typical(large, 'show', users[0]):.2f} s")
-    print(
-        f"sql: {typical(large, 'sql', 'SELECT tag, count(*) FROM user_tags GROUP BY 1 LIMIT 9'):.2f} s"
-    )
+    commonest = "SELECT tag, count(*) FROM user_tags GROUP BY 1 ORDER BY 2 DESC LIMIT 9"
+    print(f"sql: {typical(large, 'sql', commonest):.2f} s")
     with serving(large) as address:
         print(f"nothing new: {typical(large, 'tag', corpus):.2f} s; ", end="")
         print(f"an empty flow: {empty_flow(work, address):.2f} s")

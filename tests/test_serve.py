@@ -64,6 +64,7 @@ def run_from_form(page, served, name, path=None):
         page.get_by_role("tabpanel", name="Form").get_by_role("textbox").first.fill(path)
     with page.expect_response("**/create_flow_run") as created:
         page.get_by_role("button", name="Submit").click()
+    assert created.value.ok, created.value.text()
     run_id = created.value.json()["id"]
     assert served.ended(run_id)["type"] == "COMPLETED"
     page.goto(f"{served.url}/v2/runs/flow-run/{run_id}?tab=Artifacts")

@@ -11,6 +11,7 @@ from pathlib import Path
 from ...tasks.errors import UserError
 from ...tasks.lifetime import exit_with_parent
 from .guard import guarded
+from .retrying import retrying
 
 
 def use_prefect_home(home: Path, port: int) -> None:
@@ -59,7 +60,7 @@ def run_server(listener: socket.socket, temporary: bool) -> None:
     import uvicorn
     from prefect.server.api.server import create_app
 
-    app = guarded(create_app(ephemeral=temporary, final=True))
+    app = guarded(retrying(create_app(ephemeral=temporary, final=True)))
     config = uvicorn.Config(
         app,
         log_level="error",

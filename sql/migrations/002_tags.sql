@@ -92,7 +92,7 @@ COMMENT ON COLUMN users.english_score IS 'Of their tweets in a clear language, t
 COMMENT ON COLUMN users.usable_tweets IS 'Tweets used for tags';
 COMMENT ON COLUMN users.entropy IS 'Entropy H of their candidate stems, in nats';
 COMMENT ON COLUMN users.rank_stddev IS 'Population standard deviation of their top ten TextRank scores';
-COMMENT ON COLUMN users.has_enough IS 'Whether they have enough tweets for their interests to have settled';
+COMMENT ON COLUMN users.has_enough IS 'Whether they have the 50 usable tweets that a full, confident list of interests needs';
 COMMENT ON COLUMN users.note IS 'Why they have few or no tags, if so';
 
 CREATE VIEW user_tags AS
