@@ -181,7 +181,9 @@ COMMENT ON COLUMN communities.tags IS 'The eight interests that most set its mem
 -- written without spaces have no word boundaries.
 CREATE MACRO internal.words(query) AS regexp_extract_all(lower(query), '[^\s"“”,]+');
 
-CREATE MACRO internal.singular(word) AS regexp_replace(word, '([a-z]{3}[^siu\W])s$', '\1');
+CREATE MACRO internal.singular(word) AS
+CASE WHEN regexp_matches(word, '\b(news|aids|mars|trans|windows)$') THEN word
+ELSE regexp_replace(word, '([a-z]{2}[^siu\W])s$', '\1') END;
 
 CREATE MACRO internal.bounded(pattern) AS
 '(?i)(?:^|[^\p{Latin}\p{Cyrillic}\p{Greek}\d_])' || pattern

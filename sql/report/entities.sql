@@ -1,11 +1,25 @@
--- One row per label and name, for the $limit names of each label that most users mention.
--- An @mention is left out: it may name somebody who has been forgotten.
-WITH named AS (
-    SELECT label, entities.text, count(DISTINCT user_id) AS users, count(*) AS mentions
+-- One row per label and name, for the $limit names of each label that most users mention, out of
+-- ten times as many with most mentions. An @mention is left out: it may name a forgotten user.
+WITH spellings AS (
+    SELECT label, text, count(*) AS mentions
     FROM entities
+    GROUP BY label, text
+),
+
+common AS (
+    SELECT label, lower(text) AS name, max((mentions, text))[2] AS spelling
+    FROM spellings
+    GROUP BY label, name
+    QUALIFY row_number() OVER (PARTITION BY label ORDER BY sum(mentions) DESC, name) <= 10 * $limit
+),
+
+named AS (
+    SELECT common.label, spelling AS text, count(DISTINCT user_id) AS users, count(*) AS mentions
+    FROM entities
+    INNER JOIN common ON entities.label = common.label AND lower(entities.text) = name
     INNER JOIN tweets USING (tweet_id)
-    WHERE NOT contains(tweets.text[greatest(start_char, 1):end_char], '@')
-    GROUP BY label, entities.text
+    WHERE NOT contains(tweets.text, '@' || ltrim(entities.text, '@'))
+    GROUP BY common.label, spelling
 )
 
 SELECT label, text, users

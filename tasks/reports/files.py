@@ -21,6 +21,9 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         draft.touch()
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from error
+    try:
         yield draft
         draft.replace(path)
     finally:

@@ -10,7 +10,7 @@ from ..audiences.screening import sensitive_pattern, showable
 from ..ranking.screen import Screen, load_screen
 from .connection import Connection, frame
 
-INTERESTS, COMMUNITIES, TRENDS, MONTHS, ENTITIES = 16, 24, 8, 6, 10
+INTERESTS, COMMUNITIES, TRENDS, MONTHS, ENTITIES = 16, 15, 8, 6, 10
 PAGE = {"most_tags": 20, "most_edges": 30, "most_alike": 6, "longest": 600}
 # Quoted tweets are most of the file, so a large report has fewer for each tag.
 QUOTES, FEW_QUOTES, MANY_USERS = 3, 1, 2000
