@@ -19,12 +19,13 @@ from fieldmarks.tasks.ner.conll import read_labelled
 from fieldmarks.tasks.ner.corpus import Corpus
 from fieldmarks.tasks.ner.extraction import extract
 from fieldmarks.tasks.ner.promotion import evaluate
-from fieldmarks.tasks.ner.scoring import f1
-from fieldmarks.tasks.ner.spans import Sentence
+from fieldmarks.tasks.ner.scoring import f1, score_labels
+from fieldmarks.tasks.ner.spans import Sentence, labels_in
 from fieldmarks.tasks.ner.store import load_model
 from fieldmarks.tasks.ner.tokens import tokenise
 from fieldmarks.tasks.ner.training import train
 from fieldmarks.tasks.ner.versions import SHIPPED_FOLDER
+from training.ner_shipped import TESTS, harmonised
 
 from .crowd_data import rodrigues
 from .ner_peer import CrfSuite
@@ -34,7 +35,7 @@ CORPORA = {
     "wnut": ("wnut17/wnut17train.conll", "wnut17/emerging.test.annotated"),
     "btc": ("btc/btc.train", "btc/btc.test"),
 }
-PARTS = [*CORPORA, "rodrigues", "speed"]
+PARTS = [*CORPORA, "rodrigues", "shipped", "speed"]
 
 
 def report(name: str, corpus: Corpus, test: list[Sentence], encoder: str | None) -> None:
@@ -64,6 +65,17 @@ def report_crowd(data: Path, encoder: str | None) -> None:
         majority = aggregate(crowd, scores, "majority").corpus().answers
         report("rodrigues, majority", Corpus.of(majority), test, None)
         report_peer("rodrigues, majority", majority, test)
+
+
+def report_shipped(data: Path) -> None:
+    """Precision, recall and F1 on the labels that each corpus has: it can't judge any other."""
+    model = load_model(SHIPPED_FOLDER)
+    for name, file in TESTS.items():
+        tokens, gold = zip(*harmonised(data / "ner" / file), strict=True)
+        labels = labels_in(gold)
+        judged = ([x for x in spans if x.label in labels] for spans in model.predict(tokens))
+        scores = score_labels(gold, judged)
+        print(name, *(f"{x.label} {x.precision:.1f}/{x.recall:.1f}/{x.f1:.1f}" for x in scores))
 
 
 def race(name: str, count: int, runs: dict[str, Callable[[], object]]) -> None:
@@ -102,6 +114,8 @@ def main(data: Path, parts: list[str], encoder: str | None) -> None:
     for part in parts or PARTS:
         if part == "speed":
             report_speed(data)
+        elif part == "shipped":
+            report_shipped(data)
         elif part == "rodrigues":
             report_crowd(data, encoder)
         else:

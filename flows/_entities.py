@@ -2,6 +2,8 @@
 
 import base64
 from collections.abc import Callable, Sequence
+from contextvars import copy_context
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -36,10 +38,16 @@ Epochs = Annotated[
 ]
 
 
+def as_flow(report: Callable[..., None]) -> Callable[..., None]:
+    """For a task to report through: the command line shows the flow's lines, not a task's."""
+    return partial(copy_context().run, report)
+
+
 def stage(run: Run, start: float, end: float, doing: str) -> Callable[[float], None]:
     """Report a step's progress as a part of the run's."""
     run.progress(start, doing)
-    return lambda share: run.progress(start + share * (end - start), f"{doing}: {share:.0%}")
+    progress = as_flow(run.progress)
+    return lambda share: progress(start + share * (end - start), f"{doing}: {share:.0%}")
 
 
 def required_crowd(run: Run) -> Crowd:

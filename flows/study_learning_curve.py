@@ -11,6 +11,7 @@ from ._entities import (
     Epochs,
     TestFile,
     WithCrowd,
+    as_flow,
     read_material,
     require_test_entities,
     required_crowd,
@@ -39,7 +40,7 @@ def study_learning_curve(
         require_test_entities(material)
         run.settings |= {"repeats": repeats, "epochs": epochs}
         run.progress(40, "Training at each size")
-        points = measure_curve(run.workspace, quote(material), repeats, epochs, say)  # type: ignore[call-overload]
+        points = measure_curve(run.workspace, quote(material), repeats, epochs, as_flow(say))  # type: ignore[call-overload]
         run.notes.append(outlook(points, repeats).verdict())
         show_study(run, "learning-curve", points, plot_curve(points))
     return run

@@ -12,6 +12,7 @@ from ..tasks.errors import UserError
 from ._entities import (
     Epochs,
     TestFile,
+    as_flow,
     read_material,
     require_test_entities,
     required_crowd,
@@ -44,7 +45,7 @@ def study_workers(
         run.settings |= {"remove": counts, "epochs": epochs}
         run.progress(40, "Training without each group")
         removals = measure_removals(
-            run.workspace, quote(crowd), quote(material.held_out), counts, epochs, say
+            run.workspace, quote(crowd), quote(material.held_out), counts, epochs, as_flow(say)
         )  # type: ignore[call-overload]
         if not test:
             run.notes.append(

@@ -96,7 +96,8 @@ def measure_removals(
     removals = []
     for removal in removal_study(crowd, test, counts, epochs):
         who = f"the {removal.removed} {len(removal.workers)}" if removal.workers else "nobody"
-        say(f"Removing {who}: F1 {removal.f1:.1f}")
+        standing = f" (agreement {removal.agreement:.2f})" if removal.workers else ""
+        say(f"Removing {who}{standing}: F1 {removal.f1:.1f}")
         removals.append(removal)
     warehouse.replace_study(workspace, "worker_removals", removals)
     return removals

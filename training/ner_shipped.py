@@ -1,7 +1,7 @@
 """Train the shipped recogniser: python -m training.ner_shipped DATA
 
 It learns from the training and development parts of the Broad Twitter Corpus and W-NUT 2017,
-and is scored on their test parts. docs/recogniser-model.md describes it.
+and `benchmarks.ner` scores it. docs/recogniser-model.md describes it.
 """
 
 import argparse
@@ -13,10 +13,8 @@ from pathlib import Path
 from fieldmarks.tasks.ner.conll import read_labelled
 from fieldmarks.tasks.ner.corpus import Example, certain
 from fieldmarks.tasks.ner.promotion import evaluate
-from fieldmarks.tasks.ner.recogniser import Recogniser
-from fieldmarks.tasks.ner.scoring import Score, score_labels
 from fieldmarks.tasks.ner.spans import Sentence, Span, TagSet, spans_of, tags_of
-from fieldmarks.tasks.ner.store import load_model, save_model
+from fieldmarks.tasks.ner.store import save_model
 from fieldmarks.tasks.ner.training import train
 from fieldmarks.tasks.ner.versions import SHIPPED_FOLDER
 
@@ -74,14 +72,6 @@ def silent_on_products(sentence: Sentence) -> Example:
     return example
 
 
-def score_on(model: Recogniser, sentences: list[Sentence]) -> list[Score]:
-    """Scores on the labels that the corpus has: it can't judge any other."""
-    labels = {span.label for sentence in sentences for span in sentence.spans}
-    found = model.predict([sentence.tokens for sentence in sentences])
-    judged = ([span for span in spans if span.label in labels] for spans in found)
-    return score_labels((sentence.spans for sentence in sentences), judged)
-
-
 def main(data: Path) -> None:
     tests = {name: harmonised(data / "ner" / file) for name, file in TESTS.items()}
     tested = {tuple(x.tokens) for sentences in tests.values() for x in sentences}
@@ -100,13 +90,6 @@ def main(data: Path) -> None:
         "scores": [score._asdict() for score in evaluate(model, tests["W-NUT 2017"])],
     }
     save_model(model, card, SHIPPED_FOLDER)
-    for name, sentences in tests.items():
-        scores = score_on(load_model(SHIPPED_FOLDER), sentences)
-        print(
-            name,
-            *(f"{x.label} {x.precision:.1f}/{x.recall:.1f}/{x.f1:.1f}" for x in scores),
-            sep="  ",
-        )
 
 
 if __name__ == "__main__":

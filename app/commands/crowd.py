@@ -8,6 +8,7 @@ from ...tasks.errors import UserError
 from ...tasks.workspace import Workspace
 from ..terminal import table
 from . import add_command, existing
+from .annotation import register_crowd
 
 ENCODER_HELP = "a Hugging Face encoder, such as FacebookAI/roberta-base: more accurate, far slower"
 
@@ -39,6 +40,7 @@ def register(subparsers: Any) -> None:
         "--remove", nargs="+", type=int, default=[1, 3, 10], metavar="N", help="default: 1 3 10"
     )
     add_study_options(parser)
+    register_crowd(commands)
 
 
 def add_study_options(parser: argparse.ArgumentParser) -> None:
