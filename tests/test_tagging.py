@@ -8,6 +8,7 @@ from statistics import pstdev
 import pytest
 
 from fieldmarks.tasks.errors import UserError
+from fieldmarks.tasks.warehouse import shards
 from fieldmarks.tasks.warehouse.migrations import migrate
 from fieldmarks.tasks.workspace import Workspace
 from tests.corpus import example_rows, snapshot, tag, timelines
@@ -114,13 +115,13 @@ def test_a_mistake_in_the_settings_is_named(workspace, text, message):
         tag(workspace)
 
 
-@pytest.mark.parametrize("shards", [2, 7])
-def test_results_are_the_same_for_any_shard_count_and_row_order(workspace, tmp_path, shards):
+@pytest.mark.parametrize("count", [2, 7])
+def test_results_are_the_same_for_any_shard_count_and_row_order(workspace, tmp_path, count):
     rows = example_rows()
     tag(workspace, rows, shards=1)
     other = Workspace(tmp_path / "other")
     migrate(other)
-    tag(other, random.Random(shards).sample(rows, len(rows)), shards=shards)
+    tag(other, random.Random(count).sample(rows, len(rows)), shards=count)
     assert snapshot(other) == snapshot(workspace)
 
 
@@ -130,3 +131,18 @@ def test_tagging_within_dates(workspace, published):
     (workspace.root / "settings.toml").write_text('since = 2020-01-03\nuntil = "2020-01-05"')
     tag(workspace, rows)
     assert set(dict(published(workspace, TAGS, "ann", "textrank"))) == {"tent", "dog"}
+
+
+def test_any_folder_name_will_do(tmp_path, published):
+    workspace = Workspace(tmp_path / "it's [2026] a=b *é" / "work space")
+    migrate(workspace)
+    tag(workspace, timelines(ann=["my kayak"], bo=["a dog"]), shards=2)
+    assert published(workspace, TAGS, "ann", "tfidf") == [("kayak", pytest.approx(math.log(2)))]
+
+
+def test_tfidf_is_the_same_in_parts(workspace, monkeypatch):
+    tag(workspace, example_rows())
+    whole = snapshot(workspace)
+    monkeypatch.setattr(shards, "TAGS_PER_PART", 40)
+    tag(workspace, min_english_share=0.5)
+    assert snapshot(workspace) == whole

@@ -88,6 +88,8 @@ def support(terms: pl.DataFrame, mentions: pl.DataFrame, vectors: np.ndarray) ->
     )
     found = np.zeros((len(terms), 4), np.float32)
     for own, used in zip(user_slices(terms["user"]), user_slices(uses["user"]), strict=True):
+        if own.stop - own.start == 1 or columns[used].max() == 0:
+            continue  # No other term, or no other tweet.
         # Terms are in key order within a user, so ties and sums are the same in any shard.
         leading = np.argsort(-standing[own], kind="stable")[:LEADING]
         offsets = np.concatenate([[0], np.cumsum(tweets[own], dtype=np.int32)])

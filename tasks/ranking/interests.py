@@ -131,6 +131,9 @@ def choose(terms: Terms, scores: np.ndarray, depth: int) -> pl.DataFrame:
     )
     kept = []
     for own in user_slices(best["user"]):
+        if own.stop - own.start == 1:
+            kept.append(own.start)
+            continue
         used = slice(words.offsets[own.start], words.offsets[own.stop])
         seen, column = np.unique(columns[used], return_inverse=True)
         holds = np.zeros((own.stop - own.start, len(seen)), np.float32)

@@ -1,5 +1,6 @@
 """Connections to the private database. Callers hold the workspace's lock."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -20,7 +21,9 @@ def connect(workspace: Workspace, *, read_only: bool = False) -> Iterator[Connec
     config = OFFLINE | {
         # The published file is a copy of this one, and must open in DuckDB 1.x.
         "storage_compatibility_version": "v1.0.0",
+        # Beyond this, DuckDB spills to disk. Each thread needs a share of it.
         "memory_limit": "1400MB",
+        "threads": min(os.cpu_count() or 1, 4),
         "temp_directory": str(workspace.scratch / "duckdb"),
         "preserve_insertion_order": False,
     }

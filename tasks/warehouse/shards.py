@@ -18,6 +18,7 @@ from ..workspace import Workspace
 from .connection import Connection, connect, execute, frame, transaction
 
 TWEETS_PER_SHARD = 60_000
+TAGS_PER_PART = 1_500_000
 TWEETS, ANALYSED = "data_*.parquet", "analysed.parquet"
 
 
@@ -64,6 +65,17 @@ def plan_shards(workspace: Workspace, recipe: Recipe, processes: int) -> Plan:
     return Plan(sorted(folder.iterdir()), users, is_needed=True)
 
 
+def store_tfidf(db: Connection, recipe: Recipe) -> None:
+    depth = recipe.screen.depth(recipe.settings.top)
+    [(users,)] = db.execute("SELECT count(*) FROM internal.user_scores").fetchall()
+    parts = math.ceil(users * depth / TAGS_PER_PART)
+    for part in range(parts):
+        best = frame(db, "tfidf", depth=depth, parts=parts, part=part)
+        execute(
+            db, "tagging/store_tags", ranked=recipe.screen.publishable(best, recipe.settings.top)
+        )
+
+
 def store_shards(workspace: Workspace, shards: list[Path], recipe: Recipe) -> None:
     """Store the shards' results, then IDF and TF-IDF, in one transaction."""
     names = ("analysed", "users", "stems", "tags", "evidence")
@@ -71,15 +83,13 @@ def store_shards(workspace: Workspace, shards: list[Path], recipe: Recipe) -> No
     replaced = pl.DataFrame(schema={"user_id": pl.String})
     if shards:
         replaced = pl.read_parquet(files["users"], columns=["user_id"], glob=False)
-    top = recipe.settings.top
     with transaction(workspace) as db:
         execute(db, "tagging/drop_outdated", replaced=replaced)
         if shards:
             execute(db, "tagging/store_shards", **files)
             execute(db, "tagging/store_tags", ranked=pl.read_parquet(files["tags"], glob=False))
         execute(db, "idf")
-        best = frame(db, "tfidf", depth=recipe.screen.depth(top))
-        execute(db, "tagging/store_tags", ranked=recipe.screen.publishable(best, top))
+        store_tfidf(db, recipe)
     shutil.rmtree(workspace.shards, ignore_errors=True)
 
 
