@@ -53,3 +53,8 @@ deployments:
     work_pool: *pool
     schedules:
       - { cron: "0 4 * * 0", timezone: UTC }
+  - name: crowd-loop
+    entrypoint: fieldmarks.flows.continue_labelling.continue_labelling
+    work_pool: *pool
+    schedules:
+      - { cron: "30 * * * *", timezone: UTC }

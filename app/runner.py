@@ -17,11 +17,30 @@ from .prefect_host.address import served_port
 from .prefect_host.server import listen, server_process, use_prefect_home
 from .terminal import printable
 
+TEAM_SERVER = "FIELDMARKS_PREFECT_URL"
+
+
+def use_team_server(home: Path, url: str) -> None:
+    """Keep the user's PREFECT_* variables, which may hold that server's password."""
+    import httpx
+
+    os.environ.update(PREFECT_HOME=str(home), PREFECT_API_URL=url)
+    try:
+        httpx.get(f"{url.rstrip('/')}/health")
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise UserError(
+            f"No Prefect server answers at {url}. Correct or unset {TEAM_SERVER}."
+        ) from error
+
 
 @contextmanager
 def prefect_server(workspace: Workspace) -> Iterator[bool]:
     """Point Prefect at a server for the body. Gives whether one had to be started."""
     with TemporaryDirectory(prefix="fieldmarks-", ignore_cleanup_errors=True) as home:
+        if url := os.environ.get(TEAM_SERVER):
+            use_team_server(Path(home), url)
+            yield False
+            return
         if port := served_port(workspace):
             use_prefect_home(Path(home), port)
             yield False

@@ -39,7 +39,7 @@ def dask_runner(address: str) -> TaskRunner[Any]:
         from prefect_dask import DaskTaskRunner
     except ImportError as error:
         raise UserError('dask_scheduler needs the `dask` extra: pip install ".[dask]"') from error
-    return DaskTaskRunner(address=address, client_kwargs={"timeout": 15})  # type: ignore[return-value]
+    return DaskTaskRunner(address=address, client_kwargs={"timeout": 15})
 
 
 @contextmanager

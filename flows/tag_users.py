@@ -8,9 +8,8 @@ from prefect import flow
 from pydantic import Field
 
 from ..tasks.errors import UserError
-from ..tasks.importing import import_files
 from ..tasks.settings import Reposts
-from ..tasks.sources.options import ImportOptions
+from ._importing import NO_OPTIONS, FileOptions, add_files
 from ._run import Run, WorkspaceFolder, workspace_run
 from ._tagging import read_recipe, update_tags
 
@@ -33,9 +32,7 @@ def tag_users(
     ] = None,
     tagger: Annotated[str | None, setting("A Stanza English POS package or .pt file.")] = None,
     shards: Annotated[int | None, setting("How many parts to split users into.", ge=1)] = None,
-    options: Annotated[
-        ImportOptions, Field(description="How to read the files, where they don't say.")
-    ] = ImportOptions(),  # noqa: B008
+    options: FileOptions = NO_OPTIONS,
     workspace: WorkspaceFolder = None,
 ) -> Run:
     """Import any files, tag every user, and publish the results."""
@@ -52,10 +49,7 @@ def tag_users(
         )
         if files:
             run.progress(2, "Importing")
-            imported = import_files(run.workspace, files, options)
-            run.inputs += imported.inputs
-            run.counts |= imported.counts
-            run.notes += imported.notes
+            add_files(run, files, options)
         update_tags(run, recipe)
         if not run.counts["tweets in the workspace"]:
             raise UserError(f"{run.workspace.root} has no tweets to tag. Name a file to import.")

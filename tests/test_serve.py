@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import httpx
 import psutil
@@ -15,6 +16,8 @@ from tests.browser import browser
 from tests.conftest import FIELDMARKS
 from tests.corpus import EXAMPLES, ROOT, timelines, write_csv
 from tests.serving import serve, still_running, wait_for
+
+IMPORTS = {"name": {"any_": ["import-tweets"]}}
 
 
 @pytest.fixture(scope="module")
@@ -112,11 +115,30 @@ def test_a_failed_run_says_what_to_do(served):
 
 
 def test_commands_use_the_server_and_leave_the_users_profile_alone(served, folder, home):
-    before = served.api("POST", "flow_runs/count")
+    before = served.api("POST", "flow_runs/count", flows=IMPORTS)
     command = [FIELDMARKS, "import", EXAMPLES, "--workspace", folder.root]
     subprocess.run(command, check=True, capture_output=True, env=os.environ | {"HOME": str(home)})
-    assert served.api("POST", "flow_runs/count") == before + 1
+    assert served.api("POST", "flow_runs/count", flows=IMPORTS) == before + 1
     assert not (home / ".prefect").exists()
+
+
+def test_a_team_deploys_with_prefects_own_command_and_runs_commands_there(served, tmp_path):
+    team = {
+        "PREFECT_API_URL": f"{served.url}/api",
+        "PREFECT_HOME": str(tmp_path),
+        "DO_NOT_TRACK": "1",
+    }
+    prefect = [Path(FIELDMARKS).with_name("prefect"), "--no-prompt", "deploy", "--all"]
+    subprocess.run(prefect, cwd=ROOT, env=os.environ | team, check=True, capture_output=True)
+    assert len(served.api("POST", "deployments/filter")) == len(declared_deployments())
+    assert served.ended(served.trigger("import", files=[str(EXAMPLES)]))["type"] == "COMPLETED"
+
+    before = served.api("POST", "flow_runs/count", flows=IMPORTS)
+    command = [FIELDMARKS, "import", EXAMPLES, "--workspace", tmp_path / "other"]
+    subprocess.run(
+        command, env=os.environ | {"FIELDMARKS_PREFECT_URL": f"{served.url}/api"}, check=True
+    )
+    assert served.api("POST", "flow_runs/count", flows=IMPORTS) == before + 1
 
 
 def test_it_stops_cleanly_and_keeps_what_was_set_in_the_ui(served, folder):

@@ -84,11 +84,13 @@ def name_starts(
     for length in range(2, LONGEST + 1):
         place = (start + length - 1) % sequence.size
         fits = sequence.joined[place] & (word[place] > 0)
+        # A run of words is one number, with a digit in base `base` for each word.
         start, run = start[fits], run[fits] * base + word[place[fits]]
-        wanted = np.zeros((parts.list.len() == length).sum(), np.uint64)
+        fitting = parts.filter(parts.list.len() == length)
+        wanted = np.zeros(len(fitting), np.uint64)
         for i in range(length):
-            piece = parts.filter(parts.list.len() == length).list.get(i)
-            wanted = wanted * base + piece.replace_strict(codes, return_dtype=pl.UInt64).to_numpy()
+            piece = fitting.list.get(i).replace_strict(codes, return_dtype=pl.UInt64)
+            wanted = wanted * base + piece.to_numpy()
         yield length, start[pl.Series(run).is_in(pl.Series(wanted).implode()).to_numpy()]
 
 

@@ -18,7 +18,8 @@ Connection = duckdb.DuckDBPyConnection
 @contextmanager
 def connect(workspace: Workspace, *, read_only: bool = False) -> Iterator[Connection]:
     """Open the private database. Close it before slow work: that returns its memory."""
-    config = OFFLINE | {
+    config: dict[str, Any] = {
+        **OFFLINE,
         # The published file is a copy of this one, and must open in DuckDB 1.x.
         "storage_compatibility_version": "v1.0.0",
         # Beyond this, DuckDB spills to disk. Each thread needs a share of it.
