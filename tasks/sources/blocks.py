@@ -59,7 +59,9 @@ def whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
 def _chunks(member: Member, encoding: str) -> Iterator[bytes]:
     with member.open() as stream:
         if encoding in ("ascii", "utf-8", "utf-8-sig"):
-            yield from iter(lambda: stream.read(limits.BLOCK_BYTES), b"")
+            # Finishing the line here spares cutting the block and copying it again.
+            size = limits.BLOCK_BYTES
+            yield from iter(lambda: stream.read(size) + stream.readline(size // 16), b"")
         else:
             text = io.TextIOWrapper(stream, encoding, errors="replace", newline="")
             yield from iter(lambda: text.read(limits.BLOCK_BYTES).encode(), b"")

@@ -209,7 +209,9 @@ def _parse(records: Records, schema: dict[str, Any]) -> pl.DataFrame:
     if not records.texts:
         return pl.DataFrame(schema=schema)
     # With ignore_errors, a value of another shape than expected is null.
-    return pl.read_ndjson(b"".join(records.texts), schema=schema, ignore_errors=True)
+    return pl.read_ndjson(
+        records.joined or b"".join(records.texts), schema=schema, ignore_errors=True
+    )
 
 
 def _included(key: str) -> pl.Struct:

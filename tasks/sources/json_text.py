@@ -29,6 +29,7 @@ class Records:
     texts: list[bytes] = field(default_factory=list)  # Each ends with a line break.
     lines: list[int] = field(default_factory=list)
     unreadable: list[tuple[int, str]] = field(default_factory=list)
+    joined: bytes = b""  # The texts as one block, where they came that way.
 
     def add(self, line: int, text: bytes) -> None:
         self.lines.append(line)
@@ -80,7 +81,7 @@ def _has_no_line_ends(block: bytes) -> bool:
 def _line_records(blocks: Iterator[bytes], line: int) -> Iterator[Records]:
     for block in blocks:
         texts = io.BytesIO(block).readlines()
-        yield Records(texts, list(range(line, line + len(texts))))
+        yield Records(texts, list(range(line, line + len(texts))), joined=block)
         line += len(texts)
 
 

@@ -6,9 +6,10 @@ import re
 import shutil
 import tempfile
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -20,6 +21,7 @@ from . import limits
 
 CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"BZh9": "bz2"}
 HIDDEN = re.compile(r"\.[^.]|~\$|__MACOSX|(?i:readme|licen[cs]e)(?:\.md|\.txt)?$")
+MEASURED_BYTES = 10 * limits.MB
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 
 
@@ -32,6 +34,8 @@ class Member:
     disk_file: Path  # The file that holds it.
     digest: Callable[[], str]  # The SHA-256 of that file.
     depth: int = 0
+    # Sizes unpacked from `disk_file` so far. Shared by its members, so that many cannot add up.
+    unpacked: Counter[str] = field(default_factory=Counter)
 
     @property
     def path(self) -> PurePosixPath:
@@ -44,6 +48,11 @@ class Member:
     def allowance(self) -> int:
         """How many bytes it may unpack to."""
         return max(limits.FREE_EXPANSION_BYTES, limits.EXPANSION * self.disk_file.stat().st_size)
+
+    def count_unpacked(self, size: int) -> None:
+        self.unpacked["bytes"] += size
+        if self.unpacked["bytes"] > self.allowance():
+            raise _too_packed()
 
 
 def disk_member(path: Path) -> Member:
@@ -92,8 +101,7 @@ def open_zip(member: Member, stack: ExitStack) -> zipfile.ZipFile:
     entries = packed.infolist()
     if len(entries) > limits.ZIP_MEMBERS:
         raise UserError(f"it holds over {limits.ZIP_MEMBERS:,} files, which is the limit.")
-    if sum(entry.file_size for entry in entries) > member.allowance():
-        raise _too_packed()
+    member.count_unpacked(sum(entry.file_size for entry in entries))
     return packed
 
 
@@ -120,6 +128,11 @@ def decompressed(member: Member) -> Member:
         stream = pa.CompressedInputStream(member.open(), codec)
         return io.BufferedReader(_Metered(stream, member.allowance()))
 
+    # Unpacking is far quicker than reading records, so a small file is measured beforehand.
+    if member.disk_file.stat().st_size < MEASURED_BYTES:
+        with unpack() as stream:
+            while size := len(stream.read(limits.MB)):
+                member.count_unpacked(size)
     return decompressed(replace(member, open=unpack, depth=_deeper(member)))
 
 

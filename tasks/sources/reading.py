@@ -1,6 +1,7 @@
 """From a path to tweets: finding the files under it, and recognising each by its content."""
 
 import codecs
+import errno
 import re
 import zipfile
 import zlib
@@ -52,7 +53,10 @@ def naming(member: Member) -> Iterator[None]:
     except UserError as error:
         named = str(error).startswith(member.name)
         raise error if named else type(error)(f"{member.name}: {error}") from None
-    except (*DAMAGE, pa.ArrowException) as error:
+    except (*DAMAGE, pa.ArrowException, OSError) as error:
+        # Arrow reports damage as an OSError with no number, and zipfile as a bad seek.
+        if getattr(error, "errno", None) not in (None, errno.EINVAL):
+            raise
         raise UserError(f"{member.name}: it is damaged or cut short ({error}).") from None
 
 

@@ -5,7 +5,6 @@ import shutil
 import polars as pl
 
 from ..workspace import Workspace
-from .annotation import forget_in_store
 from .connection import Connection, execute, frame
 from .publish import compact
 
@@ -54,6 +53,8 @@ def erase(db: Connection, users: pl.DataFrame, tweets: pl.DataFrame) -> int:
 
 def scrub(workspace: Workspace) -> None:
     """Remove the files that may still quote what was erased, and the database's free blocks."""
+    from .annotation import forget_in_store  # Slow to import, and few imports erase anything.
+
     forget_in_store(workspace)
     for folder in (workspace.shards, workspace.reports):
         shutil.rmtree(folder, ignore_errors=True)

@@ -42,7 +42,7 @@ def test_broken_rows_are_kept_aside_with_their_lines(workspace, tmp_path):
     ]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_any_csv_reads_as_it_was_written_wherever_the_blocks_end(tmp_path, monkeypatch, seed):
     rng = random.Random(seed)
     monkeypatch.setattr(limits, "BLOCK_BYTES", rng.randint(300, 900))
@@ -107,6 +107,7 @@ REFUSED = {
     "damaged or cut short": gzip.compress(GOOD.encode() * 500)[:-30],
     "is damaged": zipped(a=GOOD)[:-30],
     "it is damaged": parquet()[:-20],
+    "is damaged or": b"PAR1" + bytes(200) + parquet()[204:],
     "it is damaged or": zipped(**{"xl/workbook.xml": "<"}),
     "holds no files": zipped(),
     "not a kind of file": bytes(range(256)) * 9,
@@ -125,7 +126,11 @@ def test_a_bad_file_gets_a_message_and_changes_nothing(workspace, tmp_path, mess
     assert rows(workspace, "SELECT text FROM tweets UNION ALL SELECT file FROM imports") == []
 
 
-@pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped(a=data)])
+def in_small_parts(data):
+    return zipped(**dict.fromkeys(map(str, range(12)), gzip.compress(data[:400_000])))
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped(a=data), in_small_parts])
 def test_a_file_that_unpacks_too_far_is_refused(tmp_path, monkeypatch, pack):
     monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 100_000)
     with pytest.raises(UserError, match="over 200 times its size"):

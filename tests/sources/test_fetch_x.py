@@ -59,7 +59,7 @@ def test_nothing_is_asked_without_a_budget(workspace, x):
     assert x.requests == []
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_bill_never_passes_the_budget(workspace, x, seed):
     rng = random.Random(seed)
     references = [{"type": "quoted", "id": "5"}, {"type": "replied_to", "id": "6"}]

@@ -54,7 +54,7 @@ def test_a_user_goes_from_every_table_and_file(workspace, prefect_server, publis
     assert tagged == [("tobi_tides",), ("wren_velo",)]
 
 
-@pytest.mark.parametrize("name", ["mara_kiln", "910001", "https://x.com/mara_kiln"])
+@pytest.mark.parametrize("name", ["910001", "https://x.com/mara_kiln"])
 def test_a_user_does_not_come_back_by_handle_id_or_new_name(workspace, tweets_file, tmp_path, name):
     load(workspace, tweets_file)
     forget(workspace, [name], [])

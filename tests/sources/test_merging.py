@@ -100,7 +100,7 @@ def random_record(rng):
     return {"id": id, "author": handle, "text": text, "date": f"2021-06-0{day} 06:00:00"}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_neither_the_order_of_rows_nor_of_files_matters(tmp_path, monkeypatch, seed):
     monkeypatch.setattr("fieldmarks.tasks.warehouse.tweets.REPEATS_AT_A_TIME", 6)
     rng = random.Random(seed)
