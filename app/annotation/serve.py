@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from ...tasks.annotation.items import apply_rules, count_states
 from ...tasks.annotation.rules import Rules, load_rules, rules_file
-from ...tasks.annotation.stocking import stock
+from ...tasks.annotation.stocking import is_empty, stock
 from ...tasks.annotation.store import Store, new_secret, open_store
 from ...tasks.annotation.workers import invite
 from ...tasks.errors import UserError
@@ -53,10 +53,10 @@ def prepare(workspace: Workspace, store: Store, rules: Rules) -> None:
         stock(workspace, store, rules)
     except Timeout:
         # With tweets in the queue already, labelling need not wait for the flow.
-        if not store.project["queued"]:
+        if is_empty(store):
             print("Waiting for another run in this workspace to finish", flush=True)
             stock(workspace, store, rules, wait=True)
-    if rules.label_budget and not any(count_states(store).values()):
+    if rules.label_budget and not store.project["queued"]:
         raise UserError(NO_TWEETS.format(workspace.root))
 
 

@@ -13,7 +13,7 @@ PAGE = 20
 def progress(store: Store, rules: Rules) -> dict[str, Any]:
     project, states = store.project, count_states(store)
     fair_gold = store.row("SELECT count(*) FROM fair_items WHERE state = 'gold'")[0]
-    workers = store.rows("SELECT * FROM workers ORDER BY state != 'paused', worker")
+    workers = store.rows("SELECT * FROM workers ORDER BY worker")
     return {
         "states": states,
         "unusable_gold": states["gold"] - fair_gold,

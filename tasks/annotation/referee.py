@@ -50,5 +50,7 @@ class Referee:
         for worker, name in self.store.rows(
             "SELECT worker, name FROM workers WHERE state = 'active'"
         ):
-            if name in scores and (reason := spam_reason(name, scores, self.graph.graph)):
+            if name in scores and (
+                reason := spam_reason(self.store, name, scores, self.graph.graph)
+            ):
                 set_state(self.store, worker, "paused", reason)

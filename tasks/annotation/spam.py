@@ -2,20 +2,24 @@
 
 The batch flow's spam flag also takes in poor but honest workers, which suits weighting their
 votes. Stopping someone's work takes more: almost nothing in common with trustworthy answers.
-The numbers were tuned with `benchmarks/spam.py --tuning`.
+The numbers were tuned on the parts that `benchmarks/spam.py --tuning` reads.
 """
 
+import json
 from collections.abc import Mapping
 
 import networkx as nx
 
 from ..crowd.agreement import WorkerScore
+from ..crowd.graph import Overlap
+from .store import Store, statement
 
-# Items answered, and the agreement that is too low by then. A short run of bad luck looks worse.
-CEILINGS = {20: 0.05, 25: 0.12}
-WITNESSED = 8  # spans compared with trustworthy answers; one on a gold item counts double
+FEWEST_ITEMS, HOPELESS = 25, 0.1
+EVIDENCE = 8  # spans compared with trustworthy answers; one on a gold item counts double
 # A co-worker's answers are trustworthy from this agreement, and this many spans matched.
 WITNESS_AGREEMENT, WITNESS_MATCHES = 0.35, 10
+# A worker is reading the text if they find names this often: per span marked, and per item.
+READING_SPANS, READING_ITEMS = 0.25, 0.08
 
 
 def can_witness(score: WorkerScore, graph: nx.Graph) -> bool:
@@ -25,17 +29,35 @@ def can_witness(score: WorkerScore, graph: nx.Graph) -> bool:
     return score.agreement >= WITNESS_AGREEMENT and matches >= WITNESS_MATCHES
 
 
-def spam_reason(worker: str, scores: Mapping[str, WorkerScore], graph: nx.Graph) -> str | None:
+def evidence(overlap: Overlap) -> int:
+    """At most a span per item, so that one misread list of names convicts nobody."""
+    return min(overlap.marked, overlap.items)
+
+
+def repeats_a_pattern(score: WorkerScore, graph: nx.Graph) -> bool:
+    """Marking the same place in most texts finds some names by luck, as many start with one."""
+    habits = graph.nodes[score.worker]["habits"]
+    return any(spans and 2 * count > score.items for spans, count in habits.items())
+
+
+def is_reading(store: Store, score: WorkerScore, witnesses: list[str]) -> bool:
+    """Someone who finds the names but mislabels them needs advice, and is no spammer."""
+    found = store.row(statement("on_target"), name=score.worker, witnesses=json.dumps(witnesses))[0]
+    return bool(found >= max(READING_SPANS * score.spans, READING_ITEMS * score.items))
+
+
+def spam_reason(
+    store: Store, worker: str, scores: Mapping[str, WorkerScore], graph: nx.Graph
+) -> str | None:
     """Why the worker should be paused, for the owner to read, or None."""
     score = scores[worker]
-    if not any(score.items >= items and score.agreement < x for items, x in CEILINGS.items()):
+    if score.items < FEWEST_ITEMS or score.agreement >= HOPELESS:
         return None
-    witnessed = 2 * graph.nodes[worker]["gold"].marked + sum(
-        overlap.marked
-        for _, other, overlap in graph.edges(worker, data="overlap")
-        if can_witness(scores[other], graph)
-    )
-    if witnessed < WITNESSED:
+    witnesses = [other for other in graph[worker] if can_witness(scores[other], graph)]
+    witnessed = sum(evidence(graph[worker][other]["overlap"]) for other in witnesses)
+    if witnessed + 2 * evidence(graph.nodes[worker]["gold"]) < EVIDENCE:
+        return None
+    if not repeats_a_pattern(score, graph) and is_reading(store, score, witnesses):
         return None
     habit = "" if score.spans else ", marking nothing"
     return f"Agreement {score.agreement:.2f} after {score.items} tweets{habit}"

@@ -17,6 +17,11 @@ from .store import Store
 Marginals = Callable[[Sequence[Tokens]], list[Floats]]
 
 
+def is_empty(store: Store) -> bool:
+    """Whether it has no tweets for workers, finished or not. Gold alone makes no HIT."""
+    return not store.row("SELECT 1 FROM items WHERE state != 'gold' LIMIT 1")
+
+
 def room(store: Store, rules: Rules) -> int:
     """How many tweets would fill the queue, within the label budget."""
     left = rules.label_budget - store.project["queued"]
@@ -41,5 +46,5 @@ def stock(workspace: Workspace, store: Store, rules: Rules, *, wait: bool = Fals
     with FileLock(workspace.lock, blocking=wait):
         migrate(workspace)
         warehouse.update_store(workspace, store)
-        if not store.project["queued"]:
+        if is_empty(store):
             top_up(workspace, store, rules)

@@ -4,7 +4,7 @@ import { Editor } from "./editor.js";
 import { attempt, button, byId, complain, element, plural, request } from "./page.js";
 import { drawWords, tweet } from "./tweet.js";
 
-const REFRESH_MS = 3000;
+const REFRESH_MS = 2000;
 const STATES = {
   disputed: ["Disputed", "Settle", "Workers disagree on these. Your answer settles one."],
   open: ["Waiting", "Make gold", "These await workers. Label one yourself to make it a gold item."],
@@ -62,12 +62,14 @@ function workerRow(worker) {
   );
 }
 
-function notesOn({ states, queued, label_budget: budget, loop_note: loop, unusable_gold: unusable }) {
+function notesOn({ states, workers, queued, label_budget: budget, loop_note: loop, unusable_gold: unusable }) {
   const finished = states.agreed + states.settled;
+  const paused = workers.filter(({ state }) => state === "paused").length;
   return [
     `${plural(finished, "tweet")} finished, ${states.disputed} disputed and ${states.open} waiting. ` +
       `${queued.toLocaleString("en")} queued so far, of a budget of ${budget.toLocaleString("en")}.`,
-    loop && `The loop's last word: ${loop}`,
+    paused && `${plural(paused, "worker")} paused.`,
+    loop && `Last round: ${loop}`,
     !states.open && !loop.startsWith("Stopped") && "To train and queue more, run: fieldmarks crowd loop",
     !states.gold && "There are no gold items, so workers are judged only by agreement. Make some below.",
     unusable && `Not in use, for having labels that annotation.toml lacks: ${plural(unusable, "gold item")}.`,
@@ -77,7 +79,8 @@ function notesOn({ states, queued, label_budget: budget, loop_note: loop, unusab
 async function refresh() {
   const progress = await ask("progress");
   // Redrawing for nothing would take the focus from under the owner's hands.
-  if (lastProgress === (lastProgress = JSON.stringify(progress))) return progress;
+  if (lastProgress === JSON.stringify(progress)) return progress;
+  lastProgress = JSON.stringify(progress);
   byId("tally").textContent = plural(progress.answers, "answer");
   byId("notes").replaceChildren(...notesOn(progress).filter(Boolean).map((note) => element("p", {}, note)));
   byId("workers").replaceChildren(...progress.workers.map(workerRow));
@@ -101,11 +104,13 @@ function itemView(item, state) {
   function edit(spans) {
     const onDone = async (known) => {
       await ask(`items/${item.item}`, { spans: known });
-      view.replaceWith(itemView({ ...item, known }, state === "disputed" ? "settled" : state === "settled" ? state : "gold"));
+      const became = ["disputed", "settled"].includes(state) ? "settled" : "gold";
+      view.replaceWith(itemView({ ...item, known }, became));
       await refresh();
     };
     const editor = new Editor({ labels, words: item.words, spans, doneText: "Save", onDone });
-    view.replaceChildren(editor.root, button("Cancel", () => view.replaceWith(itemView(item, state)), { className: "cancel" }));
+    editor.done.before(button("Cancel", () => view.replaceWith(itemView(item, state))));
+    view.replaceChildren(editor.root);
     editor.focus();
   }
 
@@ -127,6 +132,13 @@ async function showItems(state, before) {
   byId("more").replaceChildren(...(items.length >= 20 ? [more] : []));
 }
 
+// It clears only its own complaint, so that another action's stays to be read.
+async function keepRefreshing(failedBefore = false) {
+  const error = await refresh().then(() => null, (failure) => failure);
+  if (error || failedBefore) complain(error);
+  setTimeout(() => keepRefreshing(Boolean(error)), REFRESH_MS);
+}
+
 async function start() {
   ({ labels } = await ask("guide"));
   for (const state of Object.keys(STATES)) tabs[state] = button("", () => showItems(state));
@@ -142,9 +154,7 @@ async function start() {
   byId("study").append(...linkBox("study-link", text, `/study/${study}?participant=`));
   await showItems(states.disputed ? "disputed" : "open");
   byId("owned").hidden = false;
-  let failed = false;
-  const recovered = () => failed && (complain(null), (failed = false));
-  setInterval(() => refresh().then(recovered, (error) => (complain(error), (failed = true))), REFRESH_MS);
+  keepRefreshing();
 }
 
 attempt(start)();
