@@ -98,7 +98,8 @@ def hash_spellings(words: pl.Series) -> Ints:
         shape = shape.str.replace_all(pattern, mark)
     views = [lower, lower.str.head(3), lower.str.tail(2), lower.str.tail(3), shape]
     buckets = [
-        [crc32(text, seed) for text in view.cast(pl.Binary)] for seed, view in enumerate(views)
+        [crc32(text, seed) for text in view.cast(pl.Binary).to_list()]
+        for seed, view in enumerate(views)
     ]
     return np.array(buckets, dtype=np.int64).T % BUCKETS
 

@@ -20,7 +20,10 @@ LEAN = 1.5
 def batches(order: Ints, lengths: Ints, tokens: int) -> list[Ints]:
     """Cut sentences into runs of about `tokens` tokens. Empty sentences are left out."""
     order = order[lengths[order] > 0]
-    cuts = np.flatnonzero(np.diff(np.cumsum(lengths[order]) // tokens)) + 1
+    full = np.diff(np.cumsum(lengths[order]) // tokens) != 0
+    # A document stays apart from tweets, which would all be padded to its length.
+    longer = np.diff(np.log2(lengths[order].clip(128)).astype(int)) != 0
+    cuts = np.flatnonzero(full | longer) + 1
     return np.split(order, cuts) if len(order) else []
 
 
@@ -53,7 +56,7 @@ class Recogniser(nn.Module):
     def _marginals(self, features: Features) -> Floats:
         lengths = features.lattice.lengths
         scores = np.empty((lengths.sum(), len(self.tags)), np.float32)
-        size = 600 if isinstance(self.network, EncoderNetwork) else 3000
+        size = 600 if isinstance(self.network, EncoderNetwork) else 10_000
         order = np.argsort(self.network.sizes(features), kind="stable")
         for batch in batches(order, lengths, size):
             scores[features.lattice.rows(batch)] = self.network(features, batch).numpy()

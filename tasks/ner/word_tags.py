@@ -6,7 +6,7 @@ Tagging each token in its sentence was no more accurate, and far slower.
 import numpy as np
 import polars as pl
 
-from ..text.coded import Coded
+from ..text.coded import Coded, as_arrow
 from ..text.tagger import load_tagger
 from .spans import Ints
 from .word_table import WordTable
@@ -18,15 +18,17 @@ FORMS = (str.lower, str.capitalize, str.upper)
 
 def run_tagger(words: pl.Series) -> Ints:
     """Each word's place in UPOS, or one past its end for any other tag."""
-    coded = Coded.from_lists(words.to_frame("word").select(pl.concat_list("word")).to_series())
-    tags = load_tagger().tag_words(coded)
-    return np.array([UPOS.index(x) if x in UPOS else len(UPOS) for x in tags.vocabulary])[tags.ids]
+    coded = Coded.encode(as_arrow(words), np.ones(len(words), int))
+    count = len(coded.vocabulary)
+    tags = load_tagger().tag_words(Coded(coded.vocabulary, np.arange(count), np.arange(count + 1)))
+    places = np.array([UPOS.index(x) if x in UPOS else len(UPOS) for x in tags.vocabulary])
+    return places[tags.ids][coded.ids]
 
 
 def parts_of_speech(words: pl.Series, table: WordTable) -> np.ndarray:
     """A row per word, with a 1 under its tag."""
     lower = words.str.to_lowercase()
-    rows = np.array([table.rows.get(word, -1) for word in lower], int)
+    rows = np.array([table.rows.get(word, -1) for word in lower.to_list()], int)
     capitalised = lower.str.head(1).str.to_uppercase() + lower.str.slice(1)
     is_form = np.array([words == form for form in (lower, capitalised, lower.str.to_uppercase())])
     tags = table.tags[rows, is_form.argmax(0)]

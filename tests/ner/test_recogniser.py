@@ -9,6 +9,7 @@ from fieldmarks.tasks.ner import features
 from fieldmarks.tasks.ner.corpus import Corpus, certain
 from fieldmarks.tasks.ner.extraction import extract
 from fieldmarks.tasks.ner.promotion import evaluate
+from fieldmarks.tasks.ner.recogniser import batches
 from fieldmarks.tasks.ner.scoring import score_labels
 from fieldmarks.tasks.ner.spans import Sentence, Span, TagSet
 from fieldmarks.tasks.ner.store import load_model, save_model
@@ -46,6 +47,11 @@ def test_a_long_document_is_cut_between_entities():
     pieces = list(in_pieces(certain(Sentence(["x"] * 700, spans), tags)))
     assert sum(len(piece.tokens) for piece in pieces) == 700
     assert all(len(x.tokens) <= 150 and not x.evidence[0, tags.number["I-A"]] for x in pieces)
+
+
+def test_tweets_are_not_padded_to_the_length_of_a_document():
+    lengths = np.array([0, 10, 20, 30, 5000])
+    assert [x.tolist() for x in batches(np.arange(5), lengths, 10_000)] == [[1, 2, 3], [4]]
 
 
 def test_twitter_conventions_are_features():
