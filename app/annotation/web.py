@@ -4,6 +4,7 @@ A secret travels in a link's #fragment, which no server or proxy sees, and then 
 Authorization header. With no cookies, another site has nothing to borrow.
 """
 
+import asyncio
 import sqlite3
 from pathlib import Path
 from typing import Any
@@ -55,6 +56,21 @@ def hardened(app: ASGIApp) -> ASGIApp:
     return guard
 
 
+def durable(app: ASGIApp, store: Store) -> ASGIApp:
+    """`app`, replying only once what it wrote is on the disk. Other requests go on meanwhile."""
+    sync = store.defer_syncing()
+
+    async def synced(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_when_synced(message: Message) -> None:
+            if message["type"] == "http.response.start" and scope["method"] == "POST":
+                await asyncio.to_thread(sync)
+            await send(message)
+
+        await app(scope, receive, send_when_synced)
+
+    return synced
+
+
 async def explain(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, UserError):
         return refusal(400, str(error))
@@ -76,4 +92,4 @@ def create_app(store: Store, rules: Rules) -> ASGIApp:
     for path, name in PAGES.items():
         app.get(path)(page(name))
     app.mount("/assets", StaticFiles(directory=ASSETS))
-    return hardened(app)
+    return hardened(durable(app, store))

@@ -1,9 +1,10 @@
 """The SQLite file that holds the queue and live answers. The page and the flows share it."""
 
 import json
+import os
 import secrets
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
@@ -58,7 +59,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """The body is the only writer, and is on the disk, whole or not at all, when it ends."""
+        """The body is the only writer, and is kept whole or not at all."""
         self.run("BEGIN IMMEDIATE")
         with self.db:
             yield
@@ -70,6 +71,21 @@ class Store:
     def rescore(self) -> None:
         """Tell live scoring that what it has counted so far is out of date."""
         self.run("UPDATE project SET revision = revision + 1")
+
+    def defer_syncing(self) -> Callable[[], None]:
+        """Make commits return before they are on the disk. Gives a function that waits for that.
+
+        Any thread may call it, so one connection can go on writing while the disk catches up.
+        """
+        self.run("PRAGMA synchronous = NORMAL")
+        log = Path(self.row("PRAGMA database_list")["file"] + "-wal")
+
+        def sync() -> None:
+            # Safe to open and close: SQLite keeps its locks on the other two files.
+            with log.open("rb") as file:
+                os.fsync(file.fileno())
+
+        return sync
 
     def wipe_deleted(self) -> None:
         """Leave no trace of deleted rows in the file or in its write-ahead log."""
