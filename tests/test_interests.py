@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from fieldmarks.tasks.errors import UserError
@@ -156,3 +158,14 @@ def test_sensitive_tags_are_withheld_from_every_method_and_counted(workspace, pu
         [],
         every,
     )
+
+
+def test_in_a_long_timeline_a_handful_of_mentions_is_no_interest(interests):
+    rng = random.Random(0)
+
+    def tweets(subject, count):
+        words = ["".join(rng.choices("bcdfg", k=7)) for _ in range(count)]
+        return [f"I read about {subject} with the {word}" for word in words]
+
+    texts = tweets("chess", 300) + tweets("climate change", 4) + tweets("it", 2700)
+    assert list(interests(rng.sample(texts, len(texts)))) == ["chess"]

@@ -8,10 +8,9 @@ from ..text.hashtags import split_words
 from .keys import squash, tag_key
 from .lexicon import Lexicon
 from .mentions import CONNECTORS
+from .terms import TIMELINE
 from .tokens import Tokens
 
-# The ranker learned from timelines of about this many tweets. Longer ones are scaled down to it.
-TIMELINE = 200
 UNKNOWN_TOPIC = 0.35
 # How many of a user's terms can lend support to the others.
 LEADING = 96
@@ -136,29 +135,20 @@ def in_handle() -> pl.Expr:
 
 
 def feature_columns() -> dict[str, pl.Expr]:
-    scale = (TIMELINE / pl.col("timeline")).clip(upper_bound=1)
+    timeline = pl.col("timeline").clip(20, TIMELINE)
+    undamped = pl.col("tweets") * pl.col("scale").sqrt()
     texts, count, occasions = pl.col("texts"), pl.col("count"), pl.col("occasions")
     topic = pl.coalesce("topic", (pl.col("best_topic") + pl.col("last_topic")) / 2)
-    shares = [
-        "is_hashtag",
-        "is_proper",
-        "is_verb",
-        "is_lower",
-        "is_repost",
-        "goes_on",
-        "is_modified",
-    ]
-    given = ["cuts_name", "first_topic", "last_topic", "best_topic", "unknown_words", "best_burst"]
-    return {
-        name: pl.col(name)
-        for name in [*shares, *given, "word_zipf", "themed", "nearest", "related", "near", "own"]
-    } | {
-        "occasions": (occasions * scale).clip(lower_bound=0.5).log(),
-        "only_once": texts == 1,
-        "weeks": (pl.min_horizontal("weeks", texts) * scale).clip(lower_bound=0.5).log(),
+    given = "is_hashtag is_proper is_verb is_lower is_repost goes_on is_modified cuts_name".split()
+    given += "first_topic last_topic best_topic unknown_words best_burst word_zipf".split()
+    given += "themed nearest related near own".split()
+    return {name: pl.col(name) for name in given} | {
+        "occasions": occasions.log(),
+        "only_once": texts < 1.5,
+        "weeks": pl.min_horizontal("weeks", texts).log(),
         "varied": pl.col("settings") / count,
-        "timeline": pl.col("timeline").clip(20, TIMELINE).log(),
-        "textrank": (pl.col("textrank") * scale.sqrt() * occasions / pl.col("tweets")).log(),
+        "timeline": timeline.log(),
+        "textrank": (pl.col("textrank") * occasions / undamped).log(),
         "of_stem": (count / pl.max_horizontal(count, "stem_count")),
         "word_count": pl.col("words").list.len().clip(1, 4),
         "letters": pl.col("key").str.len_chars().clip(1, 25).log(),
@@ -167,8 +157,6 @@ def feature_columns() -> dict[str, pl.Expr]:
         "topic": topic,
         "accounts": (pl.col("accounts").fill_null(0) + 0.003).log(),
         "burst": pl.col("burst").fill_null(0),
-        "lift": (
-            occasions / pl.col("timeline").clip(20) / (pl.col("rate").fill_null(0) + 1e-4)
-        ).log(),
+        "lift": (occasions / timeline / (pl.col("rate").fill_null(0) + 1e-4)).log(),
         "zipf": pl.col("zipf").fill_null(0),
     }

@@ -21,7 +21,7 @@ from .features import (
 from .keys import tag_keys
 from .lexicon import load_lexicon
 from .screen import DATA
-from .terms import all_mentions, count_terms, plausible
+from .terms import all_mentions, count_terms, plausible, timelines
 from .tokens import Tokens
 
 # How many of a vector's leading components the ranker reads.
@@ -51,12 +51,15 @@ def occasions() -> pl.Expr:
 def describe_terms(tokens: Tokens, stems: pl.DataFrame, merged: dict[str, str]) -> Terms:
     lexicon = load_lexicon()
     shown = dict(zip(tag_keys(list(merged.values())), merged.values(), strict=True))
-    mentions = plausible(all_mentions(tokens, lexicon, merged), lexicon, list(shown))
-    timelines = tokens.users.with_columns(timeline=tokens.tweets["user"].rle().struct.field("len"))
+    users = timelines(tokens)
+    mentions = plausible(
+        all_mentions(tokens, lexicon, merged), users["scale"], lexicon, list(shown)
+    )
     table = (
         count_terms(mentions, tokens)
         .hstack(centrality(mentions, tokens, stems))
-        .join(timelines, on="user", maintain_order="left")
+        .join(users, on="user", maintain_order="left")
+        .with_columns(texts=(pl.col("texts") * pl.col("scale")).clip(1))
         .with_columns(
             tag=pl.col("key").replace_strict(shown, default=pl.col("tag")) if shown else "tag",
             occasions=occasions(),

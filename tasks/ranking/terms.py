@@ -8,6 +8,9 @@ from .mentions import find_mentions, written
 from .stems import usual_spellings
 from .tokens import Tokens
 
+# The ranker learned from timelines of up to this many tweets. A longer one is counted as a sample
+# of that size would be.
+TIMELINE = 200
 # Below this chance of naming an interest, a term is filler.
 FILLER = 0.1
 # One mention is enough for a known term that is this likely to name an interest, and for an
@@ -41,21 +44,30 @@ def all_mentions(tokens: Tokens, lexicon: Lexicon, merged: dict[str, str]) -> pl
     return mentions.with_columns(pl.col("key").replace(same)) if same else mentions
 
 
-def plausible(mentions: pl.DataFrame, lexicon: Lexicon, wanted: list[str]) -> pl.DataFrame:
+def timelines(tokens: Tokens) -> pl.DataFrame:
+    """Each user's `timeline`, in tweets, and the `scale` that shortens it to TIMELINE."""
+    length = tokens.tweets["user"].rle().struct.field("len")
+    return tokens.users.with_columns(timeline=length, scale=(TIMELINE / length).clip(0, 1))
+
+
+def plausible(
+    mentions: pl.DataFrame, scales: pl.Series, lexicon: Lexicon, wanted: list[str]
+) -> pl.DataFrame:
     """The mentions of terms worth scoring, with a `node` for each user and key, in order."""
     keys = mentions.select("key").unique().join(lexicon.table, on="key", how="left")
     topic = pl.when(pl.col("key").is_in(wanted)).then(1.0).otherwise("topic")
     needed = pl.when(topic >= ONCE_IS_ENOUGH).then(1).when(topic.fill_null(1) >= FILLER).then(2)
     keys = keys.select("key", needed=needed, is_new=topic.is_null()).drop_nulls().sort("key")
     pair = pl.col("user").cast(pl.UInt64) * (len(keys) + 1) + pl.col("index")
-    is_enough = pl.len().over("pair") >= pl.col("needed")
+    is_enough = (pl.col("n") >= pl.col("needed")) | (pl.col("is_new") & pl.col("is_hashtag"))
     return (
         mentions.join(keys.with_row_index(), on="key")
         .with_columns(pair=pair)
-        .filter(is_enough | (pl.col("is_new") & pl.col("is_hashtag")))
+        .with_columns(n=pl.len().over("pair"))
+        .filter(is_enough, pl.col("n") * pl.lit(scales).gather(pl.col("user")) >= 0.5)
         .sort("pair", "start", "length")
         .with_columns(node=pl.col("pair").rle_id())
-        .drop("pair", "index", "needed", "is_new")
+        .drop("pair", "index", "n", "needed", "is_new")
     )
 
 

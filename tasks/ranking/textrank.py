@@ -4,9 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 DAMPING = 0.85
-# Each step shrinks the error by the damping factor at least. A fixed count, unlike a tolerance
-# on a whole shard, gives a user the same scores in any company.
-STEPS = 110
+# With Chebyshev's acceleration each step shrinks the error by 0.56, where the plain iteration's
+# manages 0.85. A fixed count, unlike a tolerance on a whole shard, gives a user the same scores in
+# any company.
+STEPS = 42
 
 
 def textrank(tweets: np.ndarray, nodes: np.ndarray) -> np.ndarray:
@@ -30,9 +31,10 @@ def textrank(tweets: np.ndarray, nodes: np.ndarray) -> np.ndarray:
     scores = np.ones(len(counts))
     degrees = gather(scores)
     shares = np.divide(DAMPING, degrees, out=np.zeros_like(degrees), where=degrees > 0)
+    previous, scores, reach = scores, 1 - DAMPING + gather(shares), 2.0
     for _ in range(STEPS):
-        scores *= shares
-        scores = gather(scores)
-        scores += 1 - DAMPING
+        reach = 1 / (1 - DAMPING**2 * reach / 4)
+        plain = 1 - DAMPING + gather(scores * shares)
+        previous, scores = scores, previous + reach * (plain - previous)
     # Equal scores should tie, not differ in their last bits.
-    return scores.round(9)
+    return scores.round(8)
