@@ -17,7 +17,7 @@ def lean_features(tokens: Sequence[str]) -> list[list[str]]:
         lower = word.lower()
         row = ["bias", f"w={lower}", f"p3={lower[:3]}", f"s3={lower[-3:]}", f"s2={lower[-2:]}"]
         row += [f"title={word.istitle()}", f"upper={word.isupper()}", f"digit={word.isdigit()}"]
-        row += [f"mark={word[0]}"] if re.match("[@#]", word) else []
+        row += [f"mark={word[:1]}"] if re.match("[@#]", word) else []
         for offset in -1, 1:
             near = tokens[position + offset] if 0 <= position + offset < len(tokens) else ""
             row += [
@@ -36,8 +36,8 @@ def ordinary_features(tokens: Sequence[str]) -> list[dict[str, str | bool]]:
         lower = word.lower()
         row: dict[str, str | bool] = {
             "bias": True,
-            "mention": word[0] == "@",
-            "tag": word[0] == "#",
+            "mention": word[:1] == "@",
+            "tag": word[:1] == "#",
         }
         row |= {"p2": lower[:2], "p3": lower[:3], "s2": lower[-2:], "s3": lower[-3:]}
         for offset in -1, 0, 1:
