@@ -24,7 +24,7 @@ def load_encoder(name: str) -> tuple[Any, Any]:
     try:
         import transformers
     except ImportError as error:
-        raise UserError("An encoder needs `pip install 'fieldmarks[encoder]'`.") from error
+        raise UserError('An encoder needs the `encoder` extra: pip install ".[encoder]"') from error
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:

@@ -34,8 +34,10 @@ def compare(
     on a bad file would be judged by that file alone.
     """
     old = load_model(current)
-    same_job = set(new.tags.labels) <= set(old.tags.labels)
-    if current == SHIPPED_FOLDER and not same_job:
+    labels = set(new.tags.labels)
+    same_job = labels <= set(old.tags.labels)
+    # One extra label, such as the annotation page's EVENT, must not let a weak model in unjudged.
+    if current == SHIPPED_FOLDER and 2 * len(labels & set(old.tags.labels)) <= len(labels):
         return None
     sentences = list(held_out)
     if same_job and (current / HELD_OUT).exists():
