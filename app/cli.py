@@ -31,8 +31,9 @@ def main(argv: list[str] | None = None) -> int:
         args.handler(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
-        print("Stopped. The last results are intact.", file=sys.stderr)
-        return 130
+        print("Stopped. The last results are intact.", file=sys.stderr, flush=True)
+        # A normal exit would wait for an interrupted pool, whose processes end with this one.
+        os._exit(130)
     except BrokenPipeError:
         # `| head` has seen enough. Keep Python's last flush from complaining.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

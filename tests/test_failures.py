@@ -1,6 +1,8 @@
 """Kills, a full disk and overlapping runs, through the real command."""
 
+import os
 import resource
+import signal
 import subprocess
 
 import psutil
@@ -88,3 +90,20 @@ def test_overlapping_runs_queue(cli, workspace, published):
         workspace, "SELECT epoch(started_at), epoch(finished_at) FROM runs ORDER BY 1"
     )
     assert first[1] <= second[0]
+
+
+def test_ctrl_c_stops_a_run_and_its_processes(cli, workspace, tmp_path):
+    path = write_csv(tmp_path / "all.csv", ROWS)
+    process = start(workspace, path, "--shards", 24, start_new_session=True)
+    read_until(process, "POS-tagged shard 1 of")
+    children = process.children(recursive=True)
+    os.killpg(process.pid, signal.SIGINT)
+    assert still_running([process, *children], 30) == []
+    assert (process.wait(), "Traceback" in process.stderr.read()) == (130, False)
+
+
+def test_an_error_in_a_shard_process_ends_the_run_with_its_message(cli, workspace):
+    process = start(workspace, EXAMPLES, "--shards", 4, "--tagger", "no_such_package")
+    _, said = process.communicate(timeout=60)
+    assert (process.returncode, "Traceback" in said) == (1, False), said
+    assert "could not load the tagger" in said
