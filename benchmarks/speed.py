@@ -10,6 +10,7 @@ import os
 import shutil
 import sys
 import time
+import timeit
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -106,6 +107,25 @@ def time_corpus(corpus: Path, work: Path) -> float:
     return full.seconds
 
 
+def time_interests(corpus: Path, work: Path) -> float:
+    """Seconds that the interests method adds to a run, scaled up from one shard on one thread."""
+    from fieldmarks.tasks.ranking.shard import interest_tags
+    from fieldmarks.tasks.ranking.stems import score_stems
+    from fieldmarks.tasks.ranking.tokens import read_tokens
+    from fieldmarks.tasks.recipe import load_recipe
+    from fieldmarks.tasks.settings import Settings
+    from fieldmarks.tasks.warehouse.shards import TWEETS_PER_SHARD
+    from fieldmarks.tasks.workspace import Workspace
+    from training.timelines import analysed
+
+    tweets, workspace = pl.read_parquet(corpus), Workspace(fresh(work / "one-shard"))
+    sample = tweets.sort("author").head(TWEETS_PER_SHARD)
+    tokens = read_tokens(analysed({"sample": sample}, workspace))
+    rank = partial(interest_tags, tokens, score_stems(tokens), load_recipe(workspace, Settings()))
+    seconds = median(timeit.repeat(rank, timer=time.process_time, repeat=3, number=1))
+    return seconds * len(tweets) / len(sample) / (os.cpu_count() or 1)
+
+
 def time_peer(name: str, corpus: Path, work: Path) -> float:
     timelines = pl.read_parquet(corpus).group_by("author").agg("text").sort("author")["text"]
     sample, cores = timelines.sample(SAMPLES[name][0], seed=0).to_list(), os.cpu_count() or 1
@@ -121,13 +141,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("data", "corpus", "work"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--only", nargs="+", default=["examples", "corpus", "peers"])
+    parser.add_argument("--only", nargs="+", default=["examples", "corpus", "interests", "peers"])
     args = parser.parse_args()
     work = args.work.resolve()
     work.mkdir(parents=True, exist_ok=True)
     if "examples" in args.only:
         time_examples(work)
     ours = time_corpus(args.corpus, work) if "corpus" in args.only else None
+    if "interests" in args.only:
+        print(f"of which the interests method: {time_interests(args.corpus, work):.1f} s")
     if "peers" in args.only:
         default_size_tagger(args.data, work)
         for name in (name for name, (_, module) in SAMPLES.items() if find_spec(module)):

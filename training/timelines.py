@@ -17,19 +17,26 @@ from fieldmarks.tasks.workspace import Workspace
 from .corpora import read_timelines
 
 
+def analysed(tables: dict[str, pl.DataFrame], workspace: Workspace) -> pl.DataFrame:
+    """Import each table into a new workspace, and preprocess them all as one shard."""
+    migrate(workspace)
+    files = [workspace.root / f"{name}.parquet" for name in tables]
+    for path in files:
+        tables[path.stem].write_parquet(path)
+    add_files(workspace, files, ImportOptions())
+    recipe = load_recipe(workspace, Settings(shards=1))
+    [shard] = plan_shards(workspace, recipe, 1).shards
+    return analyse(pl.read_parquet(sorted(shard.glob(TWEETS))), recipe)
+
+
 def analysed_timelines(data: Path, work: Path, *, held_out: bool = False) -> pl.DataFrame:
     """Both timeline files' accounts on one side of the split, preprocessed. Kept in `work`."""
     workspace = Workspace(work.resolve() / ("held-out" if held_out else "tuning"))
     kept = workspace.root / "analysed.parquet"
     if not kept.exists():
-        migrate(workspace)
-        files = [workspace.root / f"{name}.parquet" for name in ("posts", "everyday")]
-        for path in files:
-            read_timelines(data, path.stem, held_out=held_out).write_parquet(path)
-        add_files(workspace, files, ImportOptions())
-        recipe = load_recipe(workspace, Settings(shards=1))
-        [shard] = plan_shards(workspace, recipe, 1).shards
-        analyse(pl.read_parquet(sorted(shard.glob(TWEETS))), recipe).write_parquet(kept)
+        names = ("posts", "everyday")
+        tables = {name: read_timelines(data, name, held_out=held_out) for name in names}
+        analysed(tables, workspace).write_parquet(kept)
     return pl.read_parquet(kept)
 
 
