@@ -6,12 +6,13 @@ from typing import Annotated
 from prefect import flow
 from pydantic import Field
 
-from ..tasks.crowd.records import Method, Recipe, Scoring
+from ..tasks.crowd.records import Aggregation, Method, Scoring
 from ..tasks.errors import UserError
 from ..tasks.ner.conll import format_conll
 from ..tasks.ner.files import write_text
-from ._entities import Encoder, required_crowd, update_consensus
+from ._consensus import required_crowd, update_consensus
 from ._run import Run, WorkspaceFolder, workspace_run
+from ._training import Encoder
 
 
 @flow
@@ -30,8 +31,8 @@ def aggregate_crowd(
     with workspace_run(workspace) as run:
         if encoder and method != "full":
             raise UserError("Only the method `full` reads the text, so only it can use an encoder.")
-        recipe = Recipe(method, scoring, encoder)
-        consensus = update_consensus(run, required_crowd(run), recipe, until=90)
+        aggregation = Aggregation(method, scoring, encoder)
+        consensus = update_consensus(run, required_crowd(run), aggregation, until=90)
         if out:
             write_text(out, format_conll(consensus.sentences()))
             run.notes.append(f"Wrote {out}")

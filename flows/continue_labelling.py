@@ -11,8 +11,9 @@ from ..tasks.labelling import measure_gain, queue_round, take_in_answers
 from ..tasks.ner import versions
 from ..tasks.warehouse.annotation import load_rounds
 from ..tasks.warehouse.crowd import load_crowd
-from ._entities import current_consensus, read_material, train_and_judge
+from ._consensus import current_consensus
 from ._run import Run, WorkspaceFolder, find_workspace, say, workspace_run
+from ._training import read_material, train_as_before
 
 NO_PAGE = "Skipped: nothing has been labelled here. Start with `fieldmarks crowd serve`."
 
@@ -50,8 +51,7 @@ def retrain(run: Run, rules: Rules, crowd: Crowd) -> Round:
             f"{rules.fewest_to_train:,}, some with entities."
         )
         return Round(items)
-    files, held_out, settings = versions.current_training(run.workspace)
-    train_and_judge(run, read_material(run, files, crowd, held_out), settings, force=False)
+    train_as_before(run, crowd)
     return Round(items, run.versions["recogniser"])
 
 

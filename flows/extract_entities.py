@@ -3,8 +3,8 @@
 from prefect import flow
 
 from ..tasks.ner.versions import current_name
-from ._entities import stage
 from ._run import Run, WorkspaceFolder, workspace_run
+from ._showing import stage
 
 
 @flow

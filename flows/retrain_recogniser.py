@@ -4,8 +4,8 @@ from prefect import flow
 
 from ..tasks.ner import versions
 from ..tasks.warehouse.crowd import load_crowd
-from ._entities import read_material, train_and_judge
 from ._run import Run, WorkspaceFolder, workspace_run
+from ._training import train_as_before
 
 
 @flow
@@ -18,6 +18,5 @@ def retrain_recogniser(workspace: WorkspaceFolder = None) -> Run:
         elif name := versions.trained_on(run.workspace, crowd.fingerprint()):
             run.notes.append(f"Skipped: there are no new labels since model {name}.")
         else:
-            files, held_out, settings = versions.current_training(run.workspace)
-            train_and_judge(run, read_material(run, files, crowd, held_out), settings, force=False)
+            train_as_before(run, crowd)
     return run

@@ -6,18 +6,10 @@ from prefect import flow
 from prefect.utilities.annotations import quote
 from pydantic import Field
 
-from ._entities import (
-    ConllFiles,
-    Epochs,
-    TestFile,
-    WithCrowd,
-    as_flow,
-    read_material,
-    require_test_entities,
-    required_crowd,
-    show_study,
-)
+from ._consensus import required_crowd
 from ._run import Run, WorkspaceFolder, say, workspace_run
+from ._showing import as_flow, show_study
+from ._training import ConllFiles, Epochs, TestFile, WithCrowd, read_material
 
 
 @flow
@@ -37,7 +29,7 @@ def study_learning_curve(
     with workspace_run(workspace) as run:
         crowd = required_crowd(run) if with_crowd or not files else None
         material = read_material(run, files, crowd, test)
-        require_test_entities(material)
+        material.require_test_entities()
         run.settings |= {"repeats": repeats, "epochs": epochs}
         run.progress(40, "Training at each size")
         points = measure_curve(run.workspace, quote(material), repeats, epochs, as_flow(say))  # type: ignore[call-overload]

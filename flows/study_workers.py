@@ -9,16 +9,10 @@ from pydantic import Field, PositiveInt
 from ..tasks.crowd.agreement import score_workers
 from ..tasks.crowd.graph import WorkerGraph
 from ..tasks.errors import UserError
-from ._entities import (
-    Epochs,
-    TestFile,
-    as_flow,
-    read_material,
-    require_test_entities,
-    required_crowd,
-    show_study,
-)
+from ._consensus import required_crowd
 from ._run import Run, WorkspaceFolder, say, workspace_run
+from ._showing import as_flow, show_study
+from ._training import Epochs, TestFile, read_material
 
 
 @flow
@@ -41,7 +35,7 @@ def study_workers(
         if not (counts := sorted({count for count in remove if count < len(agreements)})):
             raise UserError(f"There are {len(agreements)} workers. Remove fewer than that.")
         material = read_material(run, [], crowd, test)
-        require_test_entities(material)
+        material.require_test_entities()
         run.settings |= {"remove": counts, "epochs": epochs}
         run.progress(40, "Training without each group")
         removals = measure_removals(

@@ -5,17 +5,17 @@ from typing import Annotated
 from prefect import flow
 from pydantic import Field
 
-from ._entities import (
+from ._consensus import required_crowd
+from ._run import Run, WorkspaceFolder, workspace_run
+from ._training import (
     ConllFiles,
     Encoder,
     Epochs,
     TestFile,
     WithCrowd,
     read_material,
-    required_crowd,
     train_and_judge,
 )
-from ._run import Run, WorkspaceFolder, workspace_run
 
 
 @flow

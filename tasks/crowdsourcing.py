@@ -11,8 +11,9 @@ from prefect.cache_policies import NO_CACHE
 from .crowd.agreement import WorkerScore, score_workers
 from .crowd.consensus import Consensus, aggregate
 from .crowd.graph import WorkerGraph
-from .crowd.reading import Labels, Options, read_labels
-from .crowd.records import Crowd, Recipe
+from .crowd.labels import Labels
+from .crowd.reading import Options, read_labels
+from .crowd.records import Aggregation, Crowd
 from .warehouse import crowd as warehouse
 from .workspace import Workspace
 
@@ -31,12 +32,12 @@ def import_label_files(
 
 @task(cache_policy=NO_CACHE)
 def find_consensus(
-    workspace: Workspace, crowd: Crowd, recipe: Recipe, progress: Callable[[float], None]
+    workspace: Workspace, crowd: Crowd, aggregation: Aggregation, progress: Callable[[float], None]
 ) -> tuple[Consensus, list[WorkerScore], int]:
     """Score the workers and aggregate, and store both. Also gives the number of entities."""
-    scores = score_workers(WorkerGraph.of(crowd), recipe.scoring)
+    scores = score_workers(WorkerGraph.of(crowd), aggregation.scoring)
     consensus = aggregate(
-        crowd, scores, recipe.method, encoder=recipe.encoder or None, progress=progress
+        crowd, scores, aggregation.method, encoder=aggregation.encoder or None, progress=progress
     )
-    entities = warehouse.replace_consensus(workspace, consensus, scores, recipe)
+    entities = warehouse.replace_consensus(workspace, consensus, scores, aggregation)
     return consensus, list(scores.values()), entities

@@ -1,6 +1,6 @@
 """What the owner can ask, with the owner's secret."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Request
 from fastapi.responses import JSONResponse
@@ -10,8 +10,6 @@ from ...tasks.annotation.rules import Rules
 from ...tasks.annotation.store import Store
 from ...tasks.ner.spans import Span
 from .requests import Number, guide, require_secret
-
-State = Literal["open", "agreed", "disputed", "settled", "gold"]
 
 
 def owner_api(store: Store, rules: Rules) -> APIRouter:
@@ -40,7 +38,7 @@ def owner_api(store: Store, rules: Rules) -> APIRouter:
         return JSONResponse({"saved": True})
 
     @api.get("/items")
-    async def list_items(state: State, before: Number | None = None) -> JSONResponse:
+    async def list_items(state: items.State, before: Number | None = None) -> JSONResponse:
         return JSONResponse(overview.items_in(store, state, before))
 
     @api.post("/items/{item}")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 ALIKE = 0.6  # the share of their words that two near-duplicates have in common, at least
 
 
-def words_of(tokens: Sequence[str]) -> frozenset[str]:
+def telling_words(tokens: Sequence[str]) -> frozenset[str]:
     """Without what changes between the copies of a template: links, mentions, numbers, case."""
     words = (token.lower().lstrip("#") for token in tokens if not token.startswith(("@", "http")))
     return frozenset(word for word in words if word[:1].isalpha() and word != "rt")
@@ -22,11 +22,11 @@ class Distinct:
     def __init__(self, known: Iterable[Sequence[str]] = ()) -> None:
         self._by_word: dict[str, list[frozenset[str]]] = defaultdict(list)
         for tokens in known:
-            self._remember(words_of(tokens))
+            self._remember(telling_words(tokens))
 
     def admit(self, tokens: Sequence[str]) -> bool:
         """Add the text, unless it has no words or is a near-duplicate."""
-        words = words_of(tokens)
+        words = telling_words(tokens)
         others = (other for word in _prefix(words) for other in self._by_word.get(word, ()))
         if not words or any(len(words & x) >= ALIKE * len(words | x) for x in others):
             return False

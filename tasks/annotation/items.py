@@ -3,14 +3,16 @@
 import json
 from collections.abc import Iterable, Sequence
 from sqlite3 import Row
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from ..crowd.reading import item_id
+from ..crowd.labels import item_id
 from ..errors import UserError
 from ..ner.spans import Span
 from ..ner.tokens import Offsets, locate, tokenise
 from .rules import Rules
 from .store import Store
+
+State = Literal["open", "agreed", "disputed", "settled", "gold"]
 
 LONGEST_TEXT = 1000
 
@@ -120,5 +122,4 @@ def apply_rules(store: Store, rules: Rules) -> None:
 
 def count_states(store: Store) -> dict[str, int]:
     counts = store.rows("SELECT state, count(*) FROM items GROUP BY state")
-    none = dict.fromkeys(("open", "agreed", "disputed", "settled", "gold"), 0)
-    return none | dict(map(tuple, counts))
+    return dict.fromkeys(get_args(State), 0) | dict(map(tuple, counts))

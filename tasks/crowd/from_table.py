@@ -1,4 +1,8 @@
-"""A plain table of item, worker and spans: a row for each answer, or a row for each span."""
+"""A plain table of item, worker and spans: a row for each answer, or a row for each span.
+
+The tweet readers of `sources` stream, and pass over a bad row. Here the file is small, a cell
+must stay exactly as written because offsets count in it, and a fault is reported by its line.
+"""
 
 import ast
 import csv

@@ -48,7 +48,7 @@ class Crowd:
         ).hexdigest()
 
 
-class Recipe(NamedTuple):
+class Aggregation(NamedTuple):
     """How a consensus is made."""
 
     method: Method = "full"

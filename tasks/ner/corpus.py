@@ -86,6 +86,12 @@ class Material:
     held_out_of_files: list[Sentence]
     sources: list[dict[str, Any]]
 
+    def require_test_entities(self) -> None:
+        if not any(sentence.spans for sentence in self.held_out):
+            raise UserError(
+                "Too few labels: no held-out sentence has an entity. Add more, or give --test FILE."
+            )
+
 
 def gather(files: Sequence[Path], crowd: Corpus | None, test: Path | None = None) -> Material:
     """Join the files' labels and the crowd's. Without a `test` file, a part is held out."""

@@ -12,6 +12,8 @@ from .spans import Floats, Ints
 
 DATA = Path(__file__).parent / "data"
 TABLE = DATA / "words.npz"
+# Not text/hashtags.py, which also splits lower-case runs and keeps numbers. Models are trained
+# on these parts, and the shipped one loses up to 0.7 F1 on the dev splits with those.
 PARTS = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+")
 
 

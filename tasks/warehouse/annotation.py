@@ -9,8 +9,8 @@ import polars as pl
 
 from ..annotation.items import LONGEST_TEXT, Tweet, add_item, decode, encode, offsets_of
 from ..annotation.store import Store, open_store, statement, store_file
+from ..crowd.labels import Item, Labels, Verdict
 from ..crowd.placing import on_tokens
-from ..crowd.reading import Item, Labels, Verdict
 from ..crowd.submissions import Status
 from ..ner.spans import Span
 from ..ner.tokens import to_characters

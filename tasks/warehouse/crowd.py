@@ -9,9 +9,9 @@ import polars as pl
 
 from ..crowd.agreement import WorkerScore
 from ..crowd.consensus import Consensus
+from ..crowd.labels import Labels
 from ..crowd.placing import on_tokens
-from ..crowd.reading import Labels
-from ..crowd.records import Answer, Crowd, Recipe
+from ..crowd.records import Aggregation, Answer, Crowd
 from ..ner.spans import Span, TagSet
 from ..ner.tokens import Offsets
 from ..workspace import Workspace
@@ -89,7 +89,10 @@ def load_crowd(workspace: Workspace) -> Crowd:
 
 
 def replace_consensus(
-    workspace: Workspace, consensus: Consensus, scores: Mapping[str, WorkerScore], recipe: Recipe
+    workspace: Workspace,
+    consensus: Consensus,
+    scores: Mapping[str, WorkerScore],
+    aggregation: Aggregation,
 ) -> int:
     """Store the scores and the consensus together, and count its entities."""
     items = list(consensus.crowd.tokens)
@@ -111,19 +114,23 @@ def replace_consensus(
     with transaction(workspace) as db:
         fingerprint = consensus.crowd.fingerprint()
         execute(
-            db, "crowd/replace_consensus", fingerprint=fingerprint, **recipe._asdict(), **tables
+            db,
+            "crowd/replace_consensus",
+            fingerprint=fingerprint,
+            **aggregation._asdict(),
+            **tables,
         )
     return len(spans)
 
 
-def load_consensus(workspace: Workspace, crowd: Crowd) -> tuple[Consensus | None, Recipe]:
+def load_consensus(workspace: Workspace, crowd: Crowd) -> tuple[Consensus | None, Aggregation]:
     """The stored consensus, unless the labels have changed since, and how it was last made."""
     with connect(workspace) as db:
-        rows = frame(db, "crowd/recipe").rows()
-        recipe = Recipe(*rows[0][1:]) if rows else Recipe()
+        rows = frame(db, "crowd/aggregation").rows()
+        aggregation = Aggregation(*rows[0][1:]) if rows else Aggregation()
         if not rows or rows[0][0] != crowd.fingerprint():
-            return None, recipe
+            return None, aggregation
         stored = frame(db, "crowd/consensus_tags")
     tags = TagSet(crowd.labels)
     probabilities = stored["probabilities"].explode().to_numpy().reshape(-1, len(tags))
-    return Consensus(crowd, tags, probabilities, stored["weight"].to_numpy()), recipe
+    return Consensus(crowd, tags, probabilities, stored["weight"].to_numpy()), aggregation
