@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextvars import copy_context
 
 from ..tasks.fetching import fetch_followed
-from ..tasks.sources.services.budget import in_dollars
+from ..tasks.sources.services.budget import SPENT, in_dollars
 from ..tasks.warehouse.follow import overview
 from ..tasks.warehouse.follow_run import Fetch
 from ._run import Run, say
@@ -50,5 +50,5 @@ def refresh_followed(run: Run) -> None:
     for platform in platforms:
         fetch = fetch_followed(run.workspace, platform, dollars, flow_say())
         tell(run, fetch)
-        if "budget" in (fetch.stopped or ""):
+        if fetch.stopped == SPENT:
             run.notes.append(NO_REFRESH_BUDGET)

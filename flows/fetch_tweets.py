@@ -8,8 +8,9 @@ from pydantic import Field
 
 from ..tasks.errors import UserError
 from ..tasks.fetching import fetch_accounts
+from ..tasks.sources.handle_file import listed_handles
 from ..tasks.sources.services.budget import from_dollars
-from ..tasks.sources.services.handles import listed_handles, normal_handle
+from ..tasks.sources.services.handles import normal_handle
 from ..tasks.warehouse import follow
 from ._fetching import flow_say, tell
 from ._run import Run, WorkspaceFolder, workspace_run

@@ -12,7 +12,7 @@ from prefect.cache_policies import NO_CACHE
 from .errors import UserError
 from .sources.services import x
 from .sources.services.bluesky import Bluesky
-from .sources.services.budget import Budget, estimate, from_dollars, in_dollars
+from .sources.services.budget import SPENT, Budget, estimate, from_dollars, in_dollars
 from .sources.services.mastodon import Mastodon
 from .sources.services.model import Service, Stop
 from .warehouse.follow import FetchStore, set_refresh_budget
@@ -68,6 +68,6 @@ def fetch_followed(workspace: Workspace, platform: str, dollars: Decimal, say: S
     fetch = Fetch(FetchStore(workspace, platform), say, budget)
     with fetch.saving():
         if platform == "x" and not dollars:
-            raise Stop("the budget is spent")
+            raise Stop(SPENT)
         fetch.followed(_service(fetch))
     return fetch

@@ -1,6 +1,7 @@
 import csv
 
 import numpy as np
+import openpyxl
 import pytest
 
 from fieldmarks.app.cli import main
@@ -45,6 +46,25 @@ def test_sheets_are_read_back_as_spreadsheets_save_them(study, capsys):
     (study / "a.csv").write_text("\n".join([",".join(header), first[0][:-1] + "maybe"]))
     assert main(["judge", "score", str(study), str(study / "a.csv")]) == 1
     assert "a.csv, line 2" in capsys.readouterr().err
+
+
+def test_a_sheet_may_be_a_workbook_and_mistakes_are_named(study, workspace, tmp_path, capsys):
+    book, (header, *rows) = openpyxl.Workbook(), sheet(study)
+    for row in [header, *([int(row[0]), *row[1:3], True] for row in rows)]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert main(["judge", "score", str(study), str(tmp_path / "a.xlsx")]) == 0
+    assert "100.0" in capsys.readouterr().out
+
+    (tmp_path / "zero.csv").write_text("handle,rank,tag\nada_finchcode,0,chess\n")
+    sample = ["sample", tmp_path / "other", "--workspace", workspace.root]
+    for arguments, message in [
+        (["score", tmp_path], "has no key.json"),
+        ([*sample, "--tags", tmp_path / "zero.csv"], "ranks count from 1"),
+        ([*sample, "--handles", "ada_finchcode", "ghost"], "No user 'ghost'"),
+    ]:
+        assert main(["judge", *map(str, arguments)]) == 1
+        assert message in capsys.readouterr().err
 
 
 def test_a_missing_tag_is_wrong_only_for_a_user_with_fifty_tweets():

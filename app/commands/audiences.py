@@ -27,7 +27,9 @@ def register(subparsers: Any) -> None:
 
     parser = add_command(subparsers, "compare", compare)
     parser.add_argument("first", metavar="GROUP", help=GROUP)
-    parser.add_argument("second", nargs="?", metavar="OTHER", help="likewise (everyone else)")
+    parser.add_argument(
+        "second", nargs="?", metavar="OTHER", help="a second group (default: everyone else)"
+    )
     add_limit(parser, "topics for each group", 10)
 
 

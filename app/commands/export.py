@@ -20,10 +20,13 @@ def register(subparsers: Any) -> None:
         default="parquet",
         type=str.lower,
         choices=["parquet", "csv", "xlsx", "gexf"],
-        help="xlsx is for Excel, and gexf for Gephi (parquet)",
+        help="xlsx is for Excel, and gexf for Gephi (default: parquet)",
     )
     parser.add_argument(
-        "--out", type=Path, metavar="FOLDER", help="where to write (reports/export)"
+        "--out",
+        type=Path,
+        metavar="FOLDER",
+        help="where to write (default: reports/export in the workspace)",
     )
     parser.add_argument(
         "--tables",

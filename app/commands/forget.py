@@ -4,13 +4,12 @@ import argparse
 from typing import Any
 
 from . import add_command
+from .listing import USER_HELP
 
 
 def register(subparsers: Any) -> None:
     parser = add_command(subparsers, "forget", forget)
-    parser.add_argument(
-        "users", nargs="*", metavar="USER", help="a handle, a user_id or a link to a profile"
-    )
+    parser.add_argument("users", nargs="*", metavar="USER", help=USER_HELP)
     parser.add_argument(
         "--tweet",
         dest="tweets",

@@ -1,7 +1,6 @@
 """`fieldmarks judge`."""
 
 import argparse
-import json
 from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +9,7 @@ from ...tasks.errors import UserError
 from ...tasks.workspace import Workspace
 from ..terminal import printable, table
 from . import add_command
+from .listing import counted, positive
 
 if TYPE_CHECKING:
     import numpy as np
@@ -27,13 +27,25 @@ def register(subparsers: Any) -> None:
     )
     parser = add_command(steps, "sample", sample)
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="a new folder for the study")
-    parser.add_argument("--users", type=int, default=40, metavar="N", help="how many (40)")
-    parser.add_argument("--seed", type=int, default=0, help="another seed draws other users (0)")
     parser.add_argument(
-        "--min-tweets", type=int, default=1, metavar="N", help="usable tweets a user needs (1)"
+        "--users", type=positive, default=40, metavar="N", help="how many to draw (default: 40)"
     )
     parser.add_argument(
-        "--handles", nargs="+", default=[], metavar="HANDLE", help="draw from these"
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="another seed draws other users (default: 0)",
+    )
+    parser.add_argument(
+        "--min-tweets",
+        type=positive,
+        default=1,
+        metavar="N",
+        help="usable tweets a user needs (default: 1)",
+    )
+    parser.add_argument(
+        "--handles", nargs="+", default=[], metavar="HANDLE", help="draw only from these users"
     )
     parser.add_argument(
         "--tags",
@@ -46,19 +58,23 @@ def register(subparsers: Any) -> None:
     parser = add_command(steps, "score", score)
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="the study's folder")
     parser.add_argument(
-        "sheets", nargs="*", type=Path, metavar="SHEET", help="one per judge (FOLDER/sheet.csv)"
+        "sheets",
+        nargs="*",
+        type=Path,
+        metavar="SHEET",
+        help="one per judge, CSV or Excel (default: FOLDER/sheet.csv)",
     )
 
 
 def sample(args: argparse.Namespace) -> None:
     """Draw users, and write a blind sheet of their pooled tags."""
-    from ...tasks.judging.study import outside_tags, pool, write_study
-    from ...tasks.warehouse.results import open_results, rows
+    from ...tasks.judging.study import SHEET, outside_tags, pool, write_study
+    from ...tasks.warehouse.results import find_users, open_results, rows
 
-    handles = [handle.lower().lstrip("@") for handle in args.handles]
-    draw = {"users": max(args.users, 0), "seed": args.seed, "fewest_tweets": args.min_tweets}
+    draw = {"users": args.users, "seed": args.seed, "fewest_tweets": args.min_tweets}
     with open_results(Workspace.find(args.workspace)) as db:
-        users = rows(db, "results/judge_users", handles=handles, **draw)
+        among = [user["user_id"] for name in args.handles for user in find_users(db, name)]
+        users = rows(db, "results/judge_users", among=among, **draw)
         user_ids = [user["user_id"] for user in users]
         tags = rows(db, "results/judge_tags", user_ids=user_ids)
         tweets = rows(db, "results/judge_tweets", user_ids=user_ids)
@@ -70,7 +86,7 @@ def sample(args: argparse.Namespace) -> None:
         tags += outside_tags(path, users)
     items = pool(users, tags, args.seed)
     write_study(args.folder, users, items, tweets)
-    print(f"{len(items):,} tags of {len(users):,} users are in {args.folder / 'sheet.csv'}.")
+    print(f"{len(items):,} tags of {counted(len(users), 'user')} are in {args.folder / SHEET}.")
     print("Give each judge a copy of it and of tweets.txt, but not key.json. Then run")
     print(f"  fieldmarks judge score {args.folder} FILLED.csv ...")
 
@@ -107,13 +123,13 @@ def score(args: argparse.Namespace) -> None:
 
     from ...tasks.judging.precision import kappa, score_users
     from ...tasks.judging.sheets import read_sheet
-    from ...tasks.judging.study import KEY
+    from ...tasks.judging.study import SHEET, read_key
 
-    key = json.loads((args.folder / KEY).read_text(encoding="utf-8"))
-    sheets = args.sheets or [args.folder / "sheet.csv"]
-    verdicts = np.array([read_sheet(sheet, key["items"]) for sheet in sheets])
-    scores = score_users(key["users"], key["items"], verdicts)
-    print(f"Users with every tag judged: {len(scores.users)} of {len(key['users'])}")
+    users, items = read_key(args.folder)
+    sheets = args.sheets or [args.folder / SHEET]
+    verdicts = np.array([read_sheet(sheet, items) for sheet in sheets])
+    scores = score_users(users, items, verdicts)
+    print(f"Users with every tag judged: {len(scores.users)} of {len(users)}")
     print_precision(scores)
     for (a, ours), (b, theirs) in combinations(zip(sheets, verdicts, strict=True), 2):
         if not np.isnan(agreement := kappa(ours, theirs)):

@@ -2,6 +2,9 @@
 
 import argparse
 
+USER_HELP = "a handle, a user_id or a link to a profile"
+NOT_TAGGED = "Not tagged yet. Run `fieldmarks tag`."
+
 
 def positive(text: str) -> int:
     if not (text.isdecimal() and 0 < int(text) < 2**31):
@@ -11,7 +14,11 @@ def positive(text: str) -> int:
 
 def add_limit(parser: argparse.ArgumentParser, what: str, default: int) -> None:
     parser.add_argument(
-        "--limit", type=positive, default=default, metavar="N", help=f"{what} to list ({default})"
+        "--limit",
+        type=positive,
+        default=default,
+        metavar="N",
+        help=f"{what} to list (default: {default})",
     )
 
 

@@ -14,14 +14,17 @@ from .listing import positive
 def register(subparsers: Any) -> None:
     parser = add_command(subparsers, "report", report)
     parser.add_argument(
-        "--out", type=Path, metavar="FILE.html", help="where to write it (reports/report.html)"
+        "--out",
+        type=Path,
+        metavar="FILE.html",
+        help="where to write it (default: in the workspace's reports)",
     )
     parser.add_argument(
         "--users",
         type=positive,
         default=MOST_USERS,
         metavar="N",
-        help=f"give a page to at most this many users, those with most tweets ({MOST_USERS})",
+        help=f"pages for at most N users, those with most tweets (default: {MOST_USERS})",
     )
 
 

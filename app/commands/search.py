@@ -40,7 +40,9 @@ def search(args: argparse.Namespace) -> None:
         print(printable("  ".join(filter(None, facts))))
         print("   ", printable(tweet["text"]))
     total = tweets[0]["total"] if tweets else 0
-    print("\n" * bool(tweets) + "At least " * (total == MOST_RANKED) + counted(total, "tweet"))
+    found = "At least " * (total == MOST_RANKED) + counted(total, "tweet")
+    more = f". These are the best {len(tweets):,}; --limit shows more." * (total > len(tweets))
+    print("\n" * bool(tweets) + found + more)
 
 
 def check_label(label: str, known: list[str]) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from ...tasks.workspace import Workspace
 from ..terminal import printable, table
 from . import add_command
+from .listing import NOT_TAGGED, USER_HELP, counted
 
 METHODS = ("interests", "tfidf", "textrank")
 Row = dict[str, Any]
@@ -14,10 +15,14 @@ Row = dict[str, Any]
 
 def register(subparsers: Any) -> None:
     parser = add_command(subparsers, "show", show)
-    parser.add_argument("handle", metavar="HANDLE", help="a handle or a user id")
+    parser.add_argument("handle", metavar="HANDLE", help=USER_HELP)
     parser.add_argument("--method", choices=METHODS, help="only this method's tags, with scores")
     parser.add_argument(
-        "--tweets", type=int, default=1, metavar="N", help="tweets shown for each interest (1)"
+        "--tweets",
+        type=int,
+        default=1,
+        metavar="N",
+        help="tweets shown for each interest (default: 1)",
     )
 
 
@@ -36,19 +41,16 @@ def show(args: argparse.Namespace) -> None:
             evidence = rows(db, "results/user_evidence", user_id=user["user_id"])
             print_interests(by_method["interests"], evidence, user, args.tweets)
             if tags and not args.method:
-                print_paper_methods(by_method, db.execute(ENGLISH_USERS).fetchall()[0][0])
-
-
-ENGLISH_USERS = "SELECT count(*) FROM users WHERE is_english"
+                print_paper_methods(by_method, rows(db, "results/english_users")[0]["users"])
 
 
 def describe(user: Row) -> list[str]:
     name = f"{user['handle']} ({user['platform']}, id {user['user_id']})"
     if user["is_english"] is None:
-        return [name, "Not tagged yet. Run `fieldmarks tag`."]
+        return [name, NOT_TAGGED]
     figures = {"English": "english_score", "entropy": "entropy", "σ": "rank_stddev"}
     known = [f"{label} {user[key]:.2f}" for label, key in figures.items() if user[key] is not None]
-    facts = ", ".join([f"{user['usable_tweets']:,} usable tweets", *known])
+    facts = ", ".join([counted(user["usable_tweets"], "usable tweet"), *known])
     return [name, facts, *filter(None, [user["note"]])]
 
 
@@ -66,7 +68,7 @@ def link(user: Row, tweet_id: str) -> str:
 def print_interests(tags: list[Row], evidence: list[Row], user: Row, most: int) -> None:
     for tag in tags:
         tweets = [tweet for tweet in evidence if tweet["rank"] == tag["rank"]]
-        support = f"confidence {tag['score']:.2f}, {len(tweets)} tweet{'s' * (len(tweets) != 1)}"
+        support = f"confidence {tag['score']:.2f}, {counted(len(tweets), 'tweet')}"
         print(printable(f"{tag['rank']:>2}. {tag['tag']} ({support})"))
         for tweet in tweets[: max(most, 0)]:
             text = shorten(tweet["text"], 110, placeholder="…")

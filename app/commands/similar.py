@@ -6,11 +6,12 @@ from typing import Any
 from ...tasks.workspace import Workspace
 from ..terminal import printable, table
 from . import add_command
+from .listing import NOT_TAGGED, USER_HELP
 
 
 def register(subparsers: Any) -> None:
     parser = add_command(subparsers, "similar", similar)
-    parser.add_argument("handle", metavar="HANDLE", help="a handle or a user id")
+    parser.add_argument("handle", metavar="HANDLE", help=USER_HELP)
 
 
 def reason(other: dict[str, Any]) -> str:
@@ -19,7 +20,7 @@ def reason(other: dict[str, Any]) -> str:
 
 def why_none(user: dict[str, Any]) -> str:
     if user["is_english"] is None:
-        return "Not tagged yet. Run `fieldmarks tag`."
+        return NOT_TAGGED
     return " ".join(filter(None, ["Nobody here has similar interests.", user["note"]]))
 
 

@@ -22,19 +22,23 @@ def day(text: str) -> date:
 
 def register(subparsers: Any) -> None:
     parser = add_command(subparsers, "trends", trends)
-    parser.add_argument("handle", nargs="?", metavar="HANDLE", help="one user (everyone)")
-    parser.add_argument("--by", choices=UNITS, default="month", help="the period (month)")
+    parser.add_argument("handle", nargs="?", metavar="HANDLE", help="one user (default: everyone)")
+    parser.add_argument("--by", choices=UNITS, default="month", help="the period (default: month)")
     parser.add_argument(
-        "--split", type=day, metavar="DATE", help="compare before and after it (the median tweet)"
+        "--split",
+        type=day,
+        metavar="DATE",
+        help="compare before and after it (default: the median tweet)",
     )
     add_limit(parser, "periods, rising tags and fading tags", 12)
 
 
-def print_trends(periods: list[Row], moved: list[Row]) -> None:
+def print_trends(periods: list[Row], moved: list[Row], limit: int) -> None:
     if not periods:
         print("No interests have dated tweets behind them.")
         return
-    print(table(["from", "interests"], [(row["period"], row["tags"]) for row in periods]), "\n")
+    print(table(["from", "interests"], [(row["period"], row["tags"]) for row in periods[-limit:]]))
+    print(f"The last {limit:,} periods. --limit shows more.\n" if len(periods) > limit else "")
     if not moved:
         print("Nothing is clearly rising or fading.")
         return
@@ -54,6 +58,8 @@ def trends(args: argparse.Namespace) -> None:
         for user in find_users(db, args.handle) if args.handle else [{}]:
             if user:
                 print(printable(f"{user['handle']} ({user['platform']})"), end="\n\n")
-            values = {"who": user.get("user_id"), "limit": args.limit}
-            periods = rows(db, "audiences/periods", unit=args.by, **values)
-            print_trends(periods, rows(db, "audiences/moved", since=args.split, **values))
+            who = user.get("user_id")
+            # One period too many shows whether there are more.
+            periods = rows(db, "audiences/periods", unit=args.by, who=who, limit=args.limit + 1)
+            moved = rows(db, "audiences/moved", since=args.split, who=who, limit=args.limit)
+            print_trends(periods, moved, args.limit)

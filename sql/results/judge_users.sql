@@ -2,7 +2,7 @@
 SELECT user_id, handle, usable_tweets, entropy, rank_stddev
 FROM users
 WHERE is_english
-    AND usable_tweets >= greatest($fewest_tweets, 1)
-    AND (len($handles) = 0 OR list_contains($handles::VARCHAR[], lower(handle)))
+    AND usable_tweets >= $fewest_tweets
+    AND (len($among) = 0 OR list_contains($among::VARCHAR[], user_id))
 ORDER BY md5($seed::VARCHAR || user_id)
 LIMIT $users;

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import UserError
 from ..sources.text_file import read_rows
-from .study import Row, as_cell
+from .study import Row
 
 VERDICTS = {
     **dict.fromkeys(["y", "yes", "1", "1.0", "true", "right"], 1.0),
@@ -29,7 +29,7 @@ def read_sheet(path: Path, items: list[Row]) -> np.ndarray:
         if verdicts[index] == 1 - verdict:
             raise UserError(f"{where}: item {number} has the opposite verdict on an earlier line.")
         verdicts[index] = verdicts[index] if np.isnan(verdict) else verdict
-        strangers.append(row["tag"].lower() != as_cell(items[index]["tag"]))
+        strangers.append(row["tag"].lower().lstrip("'") != items[index]["tag"].lstrip("'"))
     # A spreadsheet may turn the odd tag into a date or a number, but not most of them.
     if 2 * sum(strangers) > len(strangers):
         raise UserError(f"{path.name} has other tags than this study. Is it from another one?")

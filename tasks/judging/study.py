@@ -1,17 +1,20 @@
 """Writing a study: a blind sheet, the tweets to read, and the key that judges must not see."""
 
-import csv
 import json
 import random
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from ..errors import UserError
+from ..reports.writers import write_csv
+from ..sources.services.handles import bare_name
 from ..sources.text_file import read_rows
 
 Row = dict[str, Any]
-KEY = "key.json"
+KEY, SHEET, TWEETS = "key.json", "sheet.csv", "tweets.txt"
 GUIDE = """\
 Read a user's tweets, then mark each of their tags in sheet.csv: y if it is right, n if it is not.
 
@@ -23,20 +26,16 @@ and the name of anyone who isn't famous.
 """
 
 
-def as_cell(text: str) -> str:
-    """Text that no spreadsheet runs as a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
 def outside_tags(path: Path, users: list[Row]) -> list[Row]:
     """Another tool's top tens, from a table of handle, rank and tag. The file names the method."""
     ids = {user["handle"].lower(): user["user_id"] for user in users}
     tags = []
     for line, row in read_rows(path, ["handle", "rank", "tag"]):
-        if not row["rank"].isdecimal():
-            raise UserError(f"{path.name}, line {line}: the rank {row['rank']!r} is not a number.")
-        if (user_id := ids.get(row["handle"].lower().lstrip("@"))) and int(row["rank"]) <= 10:
-            tags.append({**row, "user_id": user_id, "method": path.stem, "rank": int(row["rank"])})
+        rank = row["rank"].removesuffix(".0")
+        if not (rank.isdecimal() and int(rank)):
+            raise UserError(f"{path.name}, line {line}: ranks count from 1, not {row['rank']!r}.")
+        if (user_id := ids.get(bare_name(row["handle"]).lower())) and int(rank) <= 10:
+            tags.append({**row, "user_id": user_id, "method": path.stem, "rank": int(rank)})
     if not tags:
         raise UserError(f"{path.name} has no tags for the users in this study.")
     return tags
@@ -72,13 +71,18 @@ def reading(users: list[Row], tweets: list[Row]) -> str:
 
 
 def write_study(folder: Path, users: list[Row], items: list[Row], tweets: list[Row]) -> None:
-    if any((folder / name).exists() for name in (KEY, "sheet.csv", "tweets.txt")):
+    if any((folder / name).exists() for name in (KEY, SHEET, TWEETS)):
         raise UserError(f"{folder} already holds a study. Name a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "tweets.txt").write_text(reading(users, tweets), encoding="utf-8")
-    with (folder / "sheet.csv").open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["item", "handle", "tag", "right"])
-        for number, item in enumerate(items, 1):
-            writer.writerow([number, as_cell(item["handle"]), as_cell(item["tag"]), ""])
+    (folder / TWEETS).write_text(reading(users, tweets), encoding="utf-8")
+    sheet = pl.DataFrame(items, {"handle": str, "tag": str}).with_row_index("item", 1)
+    write_csv(iter([sheet.with_columns(right=None)]), folder / SHEET)
     (folder / KEY).write_text(json.dumps({"users": users, "items": items}), encoding="utf-8")
+
+
+def read_key(folder: Path) -> tuple[list[Row], list[Row]]:
+    """A study's users and items."""
+    if not (folder / KEY).is_file():
+        raise UserError(f"{folder} has no {KEY}. Name the folder that `judge sample` made first.")
+    key = json.loads((folder / KEY).read_text(encoding="utf-8"))
+    return key["users"], key["items"]

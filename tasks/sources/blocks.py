@@ -5,28 +5,9 @@ import io
 import re
 from collections.abc import Iterator
 
-import chardet
-
 from ..errors import UserError
 from . import limits
-from .batch import NotTweets
 from .members import Member
-
-# Left to choose among all, a detector mistakes a few accents for Baltic or Greek.
-ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252".split()
-
-
-def encoding_of(member: Member, named: str) -> str:
-    head = member.head(limits.MB)
-    name = (
-        named or chardet.detect(head, max_bytes=len(head), include_encodings=ENCODINGS)["encoding"]
-    )
-    if not name:
-        raise NotTweets("it is not a kind of file that holds tweets.")
-    try:
-        return codecs.lookup(io.TextIOWrapper(io.BytesIO(), name).encoding).name
-    except LookupError:
-        raise UserError(f"'{name}' is not an encoding. Try utf-8, cp1252 or cp1251.") from None
 
 
 def text_blocks(member: Member, encoding: str) -> Iterator[bytes]:

@@ -17,14 +17,12 @@ import polars as pl
 from . import limits
 from .batch import Batch, NotTweets
 from .options import ImportOptions
-from .tables import Header, find_header, header_score, is_sentiment140
+from .tables import SEPARATORS, Header, find_header, header_score, is_sentiment140
 from .values import UNDECODABLE
 
-SEPARATORS = ",\t;|"
 NO_SEPARATOR = "\x1f"
 QUOTED = r'"[^"]*(?:""[^"]*)*"'
 BACKSLASHED = r'"[^"\\]*(?:\\.[^"\\]*)*"'  # As Spark and MySQL write a quote in a cell.
-SAMPLE_ROWS = 200
 
 
 def read_delimited(blocks: Iterator[bytes], options: ImportOptions) -> Iterator[Batch]:
@@ -58,7 +56,7 @@ def _find_table(head: str, options: ImportOptions) -> tuple[str, Header, int]:
     # The sample is read again as rows, which may span lines, to see what its columns hold.
     body = csv.reader(io.StringIO(head.split("\n", at)[-1].replace("\r", " ")), delimiter=separator)
     try:
-        sample = list(islice(body, SAMPLE_ROWS))
+        sample = list(islice(body, limits.SAMPLE_ROWS))
     except csv.Error:
         sample = []
     header = find_header(above[:at] + sample, options) if at else find_header(above, options)

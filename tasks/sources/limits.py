@@ -15,6 +15,7 @@ EXPANSION = 200  # Tweets pack to between a third and a thirtieth of their size.
 FREE_EXPANSION_BYTES = 100 * MB  # Anything may unpack to this much.
 WORKBOOK_BYTES = 1024 * MB  # Unpacked.
 
-# Not a limit: how much is read at a time, which is what bounds memory.
+# Not limits: how much is read at a time, which is what bounds memory.
 BLOCK_BYTES = 16 * MB
 BATCH_ROWS = 100_000
+SAMPLE_ROWS = 200  # Enough to see what a table's columns hold.

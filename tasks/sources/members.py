@@ -1,11 +1,13 @@
 """The files in folders and zips, and their bytes, unpacked within the limits."""
 
+import errno
 import hashlib
 import io
 import re
 import shutil
 import tempfile
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,6 +15,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
+from xml.etree.ElementTree import ParseError
 
 import pyarrow as pa
 
@@ -23,6 +26,7 @@ CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"BZh9": "bz2"}
 HIDDEN = re.compile(r"\.[^.]|~\$|__MACOSX|(?i:readme|licen[cs]e)(?:\.md|\.txt)?$")
 MEASURED_BYTES = 10 * limits.MB
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ParseError, NotImplementedError, UnicodeError)
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,21 @@ class Member:
             raise _too_packed()
 
 
+@contextmanager
+def naming(member: Member) -> Iterator[None]:
+    """Put the file's name before any message, and make one of a library's complaint."""
+    try:
+        yield
+    except UserError as error:
+        named = str(error).startswith(member.name)
+        raise error if named else type(error)(f"{member.name}: {error}") from None
+    except (*DAMAGE, pa.ArrowException, OSError) as error:
+        # Arrow reports damage as an OSError with no number, and zipfile as a bad seek.
+        if getattr(error, "errno", None) not in (None, errno.EINVAL):
+            raise
+        raise UserError(f"{member.name}: it is damaged or cut short ({error}).") from None
+
+
 def disk_member(path: Path) -> Member:
     @cache
     def digest() -> str:
@@ -67,7 +86,7 @@ def disk_member(path: Path) -> Member:
 
 def folder_members(folder: Path) -> list[Member]:
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
-    return [disk_member(path) for path in paths if _is_visible(path.relative_to(folder).parts)]
+    return [disk_member(path) for path in paths if is_visible(path.relative_to(folder).parts)]
 
 
 def zip_members(member: Member, packed: zipfile.ZipFile) -> list[Member]:
@@ -80,11 +99,11 @@ def zip_members(member: Member, packed: zipfile.ZipFile) -> list[Member]:
             depth=depth,
         )
         for entry in sorted(packed.infolist(), key=lambda entry: entry.filename)
-        if not entry.is_dir() and _is_visible(PurePosixPath(entry.filename).parts)
+        if not entry.is_dir() and is_visible(PurePosixPath(entry.filename).parts)
     ]
 
 
-def _is_visible(parts: tuple[str, ...]) -> bool:
+def is_visible(parts: tuple[str, ...]) -> bool:
     """False for hidden files, read-mes, and what macOS and Excel leave beside real files."""
     return not any(map(HIDDEN.match, parts))
 

@@ -16,7 +16,7 @@ from .tables import header_of
 def read_parquet(member: Member, options: ImportOptions) -> Iterator[Batch]:
     """A row's `line` is its number, from 1."""
     with seekable(member) as stream, pq.ParquetFile(stream, buffer_size=limits.MB) as file:
-        first = next(file.iter_batches(200), None)
+        first = next(file.iter_batches(limits.SAMPLE_ROWS), None)
         sample = _flat(pa.Table.from_batches([first] if first else [], file.schema_arrow))
         texts = pl.DataFrame(sample).select(pl.col(pl.String, pl.Categorical).cast(pl.String))
         rows = [[row.get(name, "") for name in sample.column_names] for row in texts.to_dicts()]

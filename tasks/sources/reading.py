@@ -1,31 +1,36 @@
 """From a path to tweets: finding the files under it, and recognising each by its content."""
 
 import codecs
-import errno
 import re
-import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
 from pathlib import Path, PurePosixPath
-from xml.etree.ElementTree import ParseError
 
 import polars as pl
-import pyarrow as pa
 
 from ..errors import UserError
 from . import archive, limits
 from .ahead import ahead
 from .batch import Batch, Batches, NotTweets, enlarged
-from .blocks import encoding_of, text_blocks, whole_lines
+from .blocks import text_blocks, whole_lines
 from .delimited import read_delimited
+from .encoding import detected_encoding, named_encoding, stray_byte
 from .json_records import read_json
 from .json_text import is_json, split_records
-from .members import ZIP, Member, decompressed, disk_member, folder_members, open_zip, zip_members
+from .members import (
+    ZIP,
+    Member,
+    decompressed,
+    disk_member,
+    folder_members,
+    naming,
+    open_zip,
+    zip_members,
+)
 from .options import DateOrder, ImportOptions
 from .parquet import read_parquet
 from .tidy import tidy
@@ -33,7 +38,6 @@ from .times import date_order_shown, is_ambiguous
 from .workbook import read_workbook
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ParseError, NotImplementedError, UnicodeError)
 
 
 @dataclass(frozen=True)
@@ -43,21 +47,6 @@ class Source:
     member: Member
     beside: list[Member]  # The files in its folder.
     is_workbook: bool = False
-
-
-@contextmanager
-def naming(member: Member) -> Iterator[None]:
-    """Put the file's name before any message, and make one of a library's complaint."""
-    try:
-        yield
-    except UserError as error:
-        named = str(error).startswith(member.name)
-        raise error if named else type(error)(f"{member.name}: {error}") from None
-    except (*DAMAGE, pa.ArrowException, OSError) as error:
-        # Arrow reports damage as an OSError with no number, and zipfile as a bad seek.
-        if getattr(error, "errno", None) not in (None, errno.EINVAL):
-            raise
-        raise UserError(f"{member.name}: it is damaged or cut short ({error}).") from None
 
 
 def sources_in(path: Path, stack: ExitStack) -> list[Source]:
@@ -117,10 +106,22 @@ def _records(source: Source, options: ImportOptions) -> Batches:
         yield from _text_records(source, options)
 
 
-def _text_records(source: Source, options: ImportOptions) -> Iterator[Batch]:
-    if not source.member.head(limits.MB).removeprefix(codecs.BOM_UTF8).strip():
+def _encoding(member: Member, named: str) -> str:
+    head = member.head(limits.MB)
+    if not head.removeprefix(codecs.BOM_UTF8).strip():
         raise NotTweets("it is empty.")
-    encoding = encoding_of(source.member, options.encoding)
+    if named:
+        return named_encoding(named)
+    if fault := stray_byte(head, encoding := detected_encoding(head)):
+        raise UserError(
+            f"{fault}. Add --encoding utf-8 to keep such records aside, or --encoding cp1252 "
+            "if the whole file is in Windows-1252."
+        )
+    return encoding
+
+
+def _text_records(source: Source, options: ImportOptions) -> Iterator[Batch]:
+    encoding = _encoding(source.member, options.encoding)
     blocks = text_blocks(source.member, encoding)
     first = next(blocks, b"\n")
     blocks = chain([first], blocks)

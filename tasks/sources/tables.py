@@ -15,6 +15,7 @@ from .layout import Paths, field_columns, find_paths, recognise, require_columns
 from .options import ImportOptions
 
 Row = Sequence[str]
+SEPARATORS = ",\t;|"
 
 
 @dataclass(frozen=True)

@@ -2,32 +2,50 @@
 
 import csv
 import io
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import UserError
+from . import limits
 from .batch import NotTweets
-from .blocks import encoding_of
-from .members import disk_member
+from .encoding import detected_encoding, stray_byte
+from .tables import SEPARATORS
+from .workbook import first_sheet
 
 
 def read_text(path: Path, largest_mb: int = 20) -> str:
     """The file's text, with its line ends as they are."""
     if not (size := path.stat().st_size):
         return ""
-    if size > largest_mb << 20:
+    if size > largest_mb * limits.MB:
         raise UserError(f"{path.name} is over the limit of {largest_mb} MB.")
+    content = path.read_bytes()
     try:
-        return path.read_bytes().decode(encoding_of(disk_member(path), "")).removeprefix("\ufeff")
+        encoding = detected_encoding(head := content[: limits.MB])
+        if fault := stray_byte(head, encoding):
+            raise UserError(f"{path.name}: {fault}. Retype it, and save the file as UTF-8.")
+        return content.decode(encoding).removeprefix("\ufeff")
     except (NotTweets, UnicodeError) as error:
         raise UserError(f"{path.name} is not text. Save it as UTF-8 text or CSV.") from error
 
 
+def table_lines(path: Path) -> list[str]:
+    """The lines of a text file, or of a workbook's first sheet written as CSV."""
+    text = io.StringIO(newline=None)
+    if zipfile.is_zipfile(path):
+        csv.writer(text).writerows(first_sheet(path))
+    else:
+        text.write(read_text(path))
+    text.seek(0)
+    return text.readlines()
+
+
 def read_rows(path: Path, columns: list[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line number and `columns`, from below the first line that names them all."""
-    lines = list(io.StringIO(read_text(path), newline=None))
-    for above, line in enumerate(lines[:20]):
-        for separator in ",;\t|":
+    lines = table_lines(path)
+    for above, line in enumerate(lines[: limits.ROWS_ABOVE_HEADER + 1]):
+        for separator in SEPARATORS:
             header = [name.strip(' "\n').lower() for name in line.split(separator)]
             if set(columns) <= set(header):
                 reader = csv.DictReader(lines[above + 1 :], header, restval="", delimiter=separator)

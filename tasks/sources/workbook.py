@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from itertools import chain, islice
+from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
@@ -10,18 +11,16 @@ import polars as pl
 from ..errors import UserError
 from . import limits
 from .batch import Batch, NotTweets
-from .members import Member, seekable
+from .members import Member, disk_member, naming, seekable
 from .options import ImportOptions
 from .tables import Header, find_header, header_score
-
-SAMPLE_ROWS = 200
 
 
 def read_workbook(member: Member, options: ImportOptions) -> Iterator[Batch]:
     """A row's `line` is its number in its sheet."""
     with seekable(member) as stream:
         sheets = _sheets(stream)
-        heads = [list(islice(_rows(sheet), SAMPLE_ROWS)) for sheet in sheets]
+        heads = [list(islice(_rows(sheet), limits.SAMPLE_ROWS)) for sheet in sheets]
         scores = [max((header_score(row, options) for row in head), default=0) for head in heads]
         if not any(map(any, chain(*heads))):
             raise NotTweets("it is empty.")
@@ -30,6 +29,12 @@ def read_workbook(member: Member, options: ImportOptions) -> Iterator[Batch]:
         for sheet, head, score in zip(sheets, heads, scores, strict=True):
             if score >= enough and any(map(any, head)):
                 yield from _read_sheet(sheet, find_header(head, options))
+
+
+def first_sheet(path: Path) -> list[list[str]]:
+    """Every cell of a small workbook's first sheet."""
+    with naming(disk_member(path)), path.open("rb") as stream:
+        return list(_rows(_sheets(stream)[0]))
 
 
 def _sheets(stream: IO[bytes]) -> list[Any]:

@@ -1,14 +1,17 @@
 """One fetch: each account in turn, whatever happens to the others."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from ..sources.services.budget import Budget
 from ..sources.services.handles import EXAMPLES, normal_handle
 from ..sources.services.model import Account, OptedOut, Problem, Service, Stop, expected_form, now
 from ..sources.services.timeline import new_pages
 from .follow import FetchStore
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -35,7 +38,7 @@ class Fetch:
 
     def named(self, service: Service, handles: list[str], wanted: int) -> None:
         """Fetch and follow the accounts that have these handles."""
-        for handle, found in service.find(handles):
+        for handle, found in self._numbered(service.find(handles), len(handles)):
             if isinstance(found, Problem):
                 self._fail(handle, None, found)
             elif self.store.is_forgotten(found.handle, found.user_id):
@@ -47,7 +50,8 @@ class Fetch:
 
     def followed(self, service: Service) -> None:
         """Fetch what is new. Whoever has waited longest is first, as a budget may run out."""
-        for account in sorted(self.store.followed.values(), key=lambda account: account.read_at):
+        accounts = sorted(self.store.followed.values(), key=lambda account: account.read_at)
+        for account in self._numbered(accounts, len(accounts)):
             self._read(service, account, recheck=True)
 
     @contextmanager
@@ -60,9 +64,13 @@ class Fetch:
         finally:
             self.store.save()
 
+    def _numbered(self, accounts: Iterable[T], total: int) -> Iterator[T]:
+        """By number: a handle in a team's server's logs would outlast `forget`."""
+        for number, account in enumerate(accounts, 1):
+            self.say(f"Fetching account {number:,} of {total:,}")
+            yield account
+
     def _read(self, service: Service, account: Account, *, recheck: bool) -> None:
-        # By number: a handle in the logs would outlast `forget`.
-        self.say(f"Fetching account {self.fetched + len(self.failures) + 1:,}")
         remarks: list[str] = []
         try:
             if recheck:

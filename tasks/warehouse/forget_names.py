@@ -5,9 +5,9 @@ import re
 
 import polars as pl
 
+from ..sources.services.handles import PLATFORMS
 from .connection import Connection, execute, frame
 
-PLATFORMS = ("x", "bluesky", "mastodon")
 MOST_WORDS = 8  # In one name, as in mara_kiln@social.example.org.
 
 
@@ -19,15 +19,15 @@ class ForgottenNames:
         """Keys are user ids, or `platform:@handle` in lower case."""
         return any(hashlib.sha256(key.encode()).hexdigest() in self.hashes for key in keys)
 
-    def blotted(self, path: str) -> str:
-        """The path with each forgotten name replaced: files are often named after their author."""
-        words = list(re.finditer(r"_|[^\W_]+", path)) if self.hashes else []
+    def blotted(self, text: str) -> str:
+        """A message or a file's name, with each forgotten name replaced."""
+        words = list(re.finditer(r"_|[^\W_]+", text)) if self.hashes else []
         for at, first in enumerate(words):
             for last in reversed(words[at : at + MOST_WORDS]):
-                name = path[first.start() : last.end()].lower()
+                name = text[first.start() : last.end()].lower()
                 if self.has(name, *(f"{platform}:@{name}" for platform in PLATFORMS)):
-                    return f"{path[: first.start()]}[forgotten]{self.blotted(path[last.end() :])}"
-        return path
+                    return f"{text[: first.start()]}[forgotten]{self.blotted(text[last.end() :])}"
+        return text
 
 
 def blot_out_names(db: Connection) -> None:

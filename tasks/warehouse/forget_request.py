@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from ..errors import UserError
-from ..sources.services.handles import SHAPES, normal_handle
+from ..sources.services.handles import PLATFORMS, bare_name
 from ..workspace import Workspace
 from .connection import Connection, execute, frame
 from .forget import erase
@@ -50,10 +50,8 @@ def forget(workspace: Workspace, names: list[str], tweet_ids: list[str]) -> Forg
 
 def _bare(names: list[str]) -> list[str]:
     def bare(name: str) -> str:
-        if link := TWEET_LINK.fullmatch(name):
-            return link[1]
-        profiles = (normal_handle(platform, name) for platform in SHAPES if "/" in name)
-        return next(filter(None, profiles), name.removeprefix("@"))
+        link = TWEET_LINK.fullmatch(name)
+        return link[1] if link else bare_name(name)
 
     return [found for name in names if (found := bare(name.strip()))]
 
@@ -72,4 +70,4 @@ def _keys(name: str) -> list[tuple[str, str]]:
     """How a user who is not here yet would be known, on any platform."""
     if name.isdigit() or name.startswith(("bluesky:", "mastodon:")):
         return [("user", name), ("tweet", name)]
-    return [("handle", f"{platform}:@{name.lower()}") for platform in SHAPES]
+    return [("handle", f"{platform}:@{name.lower()}") for platform in PLATFORMS]

@@ -7,26 +7,19 @@ from pathlib import Path
 import duckdb
 
 from ..errors import UserError
+from ..sources.services.handles import bare_name
 from .results import rows
 
 FILE_NAME = re.compile(r"(?i)[.~]*/.*|.*\.(?:txt|csv|tsv|xlsx)")
-PROFILE = re.compile(r"(?i)(?:https?://)?([^/\s]+)/(?:profile/|users/)?@?([^/?\s]+).*")
 
 
 def listed_names(group: str) -> list[str]:
     # Unlike Path.is_file, this takes a list of handles that is too long to be a file's name.
     if FILE_NAME.fullmatch(group) or os.path.isfile(group):  # noqa: PTH113
-        from ..audiences.group_file import read_group
+        from ..sources.handle_file import listed_handles
 
-        return read_group(Path(group).expanduser())
+        return listed_handles(Path(group).expanduser())
     return re.findall(r"[^\s,;]+", group)
-
-
-def spellings(name: str) -> list[str]:
-    """The handles or ids that a typed name or a link to a profile could stand for."""
-    if link := PROFILE.fullmatch(name):
-        return [f"{link[2]}@{link[1]}".lower(), link[2].lower()]
-    return [name.lstrip("@").lower()]
 
 
 def shortened(names: list[str]) -> str:
@@ -40,9 +33,8 @@ def find_group(db: duckdb.DuckDBPyConnection, group: str) -> tuple[set[str], lis
             return {row["user_id"] for row in members}, []
         raise UserError(f"There is no community {number[1]}. See `fieldmarks communities`.")
     names = listed_names(group)
-    wanted = [(name, spelling) for name in names for spelling in spellings(name.strip())]
-    typed, spelled = [name for name, _ in wanted], [spelling for _, spelling in wanted]
-    found = rows(db, "audiences/find_members", typed=typed, spelled=spelled)
+    spelled = [bare_name(name).lower() for name in names]
+    found = rows(db, "audiences/find_members", typed=names, spelled=spelled)
     if not found:
         raise UserError(f"No user with interests goes by {shortened(names) or 'an empty name'}.")
     return {row["user_id"] for row in found}, sorted(set(names) - {row["typed"] for row in found})

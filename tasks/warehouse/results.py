@@ -8,6 +8,7 @@ import duckdb
 
 from ...sql import query
 from ..errors import UserError
+from ..sources.services.handles import bare_name
 from ..workspace import Workspace
 
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
@@ -42,7 +43,8 @@ def rows(db: duckdb.DuckDBPyConnection, name: str, /, **values: Any) -> list[dic
 
 
 def find_users(db: duckdb.DuckDBPyConnection, name: str) -> list[dict[str, Any]]:
-    """The users with that handle or id: at least one."""
+    """The users with that handle, id or link to a profile: at least one."""
+    name = bare_name(name)
     if users := rows(db, "results/find_user", name=name):
         return users
     near = ", ".join(row["handle"] for row in rows(db, "results/near_handles", name=name))

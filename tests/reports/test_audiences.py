@@ -164,3 +164,10 @@ for line in ["similar cook0", "search pizza", "trends", "audience pizza", "compa
 sys.exit(" ".join({"prefect", "torch", "polars", "scipy"} & set(sys.modules)) or None)"""
     done = subprocess.run([sys.executable, "-c", script, town.root], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_link_names_a_user_and_a_cut_list_says_so(ask):
+    assert ask("similar", "https://x.com/Cook0?s=20") == ask("similar", "cook0")
+    assert "--limit shows more" in ask("search", "pizza", "--limit", 1)
+    assert "The last 2 periods" in ask("trends", "--by", "day", "--limit", 2)
+    assert "--limit shows more" not in ask("trends", "--by", "year")

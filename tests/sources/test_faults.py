@@ -11,6 +11,7 @@ import pytest
 
 from fieldmarks.tasks.errors import UserError
 from fieldmarks.tasks.sources import limits
+from fieldmarks.tasks.sources.text_file import read_text
 from tests.sources.helpers import json_lines, load, read, rows, v1, write
 from tests.sources.test_formats import zipped
 
@@ -90,6 +91,16 @@ def test_bytes_outside_the_encoding_lose_only_their_row(tmp_path):
     tweets, unreadable = read(path, encoding="utf-8")
     assert [tweet[4] for tweet in tweets] == ["café"]
     assert unreadable == [(3, "it is not in the file's encoding (name another with --encoding)")]
+
+
+@pytest.mark.parametrize("reader", [read, read_text])
+def test_one_stray_byte_does_not_garble_a_files_other_letters(tmp_path, reader):
+    path = write(tmp_path / "t.csv", "author,text\nmara,Tromsø ☕\n".encode() + b"tobi,caf\xe9 x\n")
+    with pytest.raises(UserError, match=r"t\.csv: it is mostly UTF-8, but line 3"):
+        reader(path)
+    # In Windows-1252, the bytes of ß“ happen to be valid UTF-8.
+    text = "„groß“ und schön"
+    assert text in str(reader(write(path, f"author,text\nmara,{text}\n".encode("cp1252"))))
 
 
 def parquet():

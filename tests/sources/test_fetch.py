@@ -8,8 +8,10 @@ from prefect.blocks.system import Secret
 
 from fieldmarks.flows.refresh import refresh as refresh_flow
 from fieldmarks.tasks.errors import UserError
+from fieldmarks.tasks.inbox import settled_files
+from fieldmarks.tasks.sources.handle_file import listed_handles
 from fieldmarks.tasks.sources.services import http
-from fieldmarks.tasks.sources.services.handles import listed_handles
+from fieldmarks.tasks.sources.services.handles import bare_name
 from fieldmarks.tasks.sources.services.mastodon import secret_name
 from fieldmarks.tasks.warehouse.follow import set_refresh_budget, unfollow
 from tests.sources import servers
@@ -188,15 +190,23 @@ def test_a_mastodon_token_goes_only_to_its_own_server(workspace, services):
         "mara\n\n# a note\ntobi  # the other\n",
         "\ufeffmara, tobi",
         "Name;Handle\r\nMara Q;mara\r\nT;tobi",
+        "Customer list\n\nName;Twitter handle;Note\nMara Q;mara;a #1 fan\n;;\nT;tobi;\n",
+        "name|handle\nMara Q|mara\nT|tobi",
     ],
 )
 def test_files_of_handles(tmp_path, content):
     assert listed_handles(write(tmp_path / "handles", content)) == ["mara", "tobi"]
 
 
-def test_a_table_with_no_column_of_handles_is_not_guessed_at(tmp_path):
+def test_an_account_with_a_columns_name_is_no_header(tmp_path):
+    names = ["mara", "user", "@username", "tobi"]
+    assert listed_handles(write(tmp_path / "handles", "\n".join(names))) == names
+
+
+@pytest.mark.parametrize("title", ["", "Our customers\n"])
+def test_a_table_with_no_column_of_handles_is_not_guessed_at(tmp_path, title):
     with pytest.raises(UserError, match="looks like a table"):
-        listed_handles(write(tmp_path / "handles", "mara,potter\ntobi,diver\n"))
+        listed_handles(write(tmp_path / "handles", title + "mara,potter\ntobi,diver\n"))
 
 
 def test_the_command_and_then_the_daily_refresh(workspace, services, cli, published, tmp_path):
@@ -204,8 +214,29 @@ def test_the_command_and_then_the_daily_refresh(workspace, services, cli, publis
     handles = write(tmp_path / "handles.txt", "mara\nnobody\n")
     done = cli("fetch", "x", handles, "--budget", "$1", "--refresh-budget", 1)
     assert "Estimated cost on X: $2.02" in done.stderr and "nobody: Could not" in done.stdout
+    assert "account 2 of 2" in done.stderr and "`fieldmarks tag`" in done.stdout
+    assert "such as 25" in cli("fetch", "x", "mara", "--budget", "1,5", check=False).stderr
     server.post(id, text="@tobi hello", referenced_tweets=[{"type": "replied_to", "id": "5"}])
     run = refresh_flow(workspace=workspace.root)
     assert run.counts["tweets fetched"] == 1
     assert published(workspace, "SELECT count(*) FROM tweets") == [(7,)]
     assert not files_holding(workspace, servers.TOKEN)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        (" @Mara ", "Mara"),
+        ("https://bsky.app/profile/mara.example?ref=a", "mara.example"),
+        ("social.example/@mara", "mara@social.example"),
+        ("mastodon:social.example/7", "mastodon:social.example/7"),
+    ],
+)
+def test_a_user_is_named_by_handle_link_or_id(typed, name):
+    assert bare_name(typed) == name
+
+
+def test_a_read_me_in_the_inbox_is_not_imported(tmp_path, monkeypatch):
+    monkeypatch.setattr("fieldmarks.tasks.inbox.SETTLE_SECONDS", 0)
+    files = [write(tmp_path / name, "a") for name in ("a.csv", "README.txt", "__MACOSX/a.csv")]
+    assert settled_files(tmp_path) == files[:1]

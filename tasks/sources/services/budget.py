@@ -14,6 +14,7 @@ TWEET_PRICE = 5
 USER_PRICE = 10
 # The tweets that one refers to are billed too, and it can both reply and quote.
 DEAREST_TWEET = 3 * TWEET_PRICE
+SPENT = "the budget is spent"
 
 
 def from_dollars(dollars: float | Decimal) -> int:
@@ -45,7 +46,7 @@ class Budget:
         If its answer is lost, or the process is killed, X may have charged: nothing comes back.
         """
         if most > self.left:
-            raise Stop("the budget is spent")
+            raise Stop(SPENT)
         self._take(most)
         answers: list[Answer] = []
         try:

@@ -13,7 +13,7 @@ from ..json_records import read_json
 from ..json_text import Records, as_line
 from ..options import ImportOptions
 from ..tidy import tidy
-from .budget import DEAREST_TWEET, TWEET_PRICE, USER_PRICE, Budget
+from .budget import DEAREST_TWEET, SPENT, TWEET_PRICE, USER_PRICE, Budget
 from .http import Answer, Host, body_of
 from .model import Account, Page, Problem, Stop, expected_form, now
 
@@ -48,7 +48,7 @@ class X:
             size = min(max(affordable, 1), LARGEST_LOOKUP)
             some, handles = handles[:size], handles[size:]
             if self.budget.left < USER_PRICE + SMALLEST_PAGE * DEAREST_TWEET:
-                raise Stop("the budget is spent")
+                raise Stop(SPENT)
             try:
                 with expected_form():
                     found = self._look_up(some)

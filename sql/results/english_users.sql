@@ -1,0 +1,2 @@
+-- One row: the U of IDF.
+SELECT count(*) AS users FROM users WHERE is_english;
