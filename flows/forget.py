@@ -6,13 +6,13 @@ from prefect import flow
 from pydantic import Field
 
 from ..tasks.errors import UserError
-from ..tasks.forgetting import forget_names
+from ..tasks.forgetting import forget_in_history, forget_names
 from ._run import Run, WorkspaceFolder, workspace_run
 from ._tagging import update_tags
 
 INBOX = (
     "The files in the inbox are yours, and are left as they are. What was forgotten is not read "
-    "from them again; delete them to remove it from the disk."
+    "from them again; delete them to remove it from the disk. Their other tweets stay imported."
 )
 
 
@@ -28,13 +28,17 @@ def forget(
             raise UserError("Name the users or the tweets to forget.")
         run.progress(5, "Forgetting")
         forgotten = forget_names(run.workspace, users, tweets)
+        forget_in_history(run.workspace)
         run.counts |= {"users forgotten": forgotten.users, "tweets removed": forgotten.tweets}
-        run.notes += [
-            f"Nothing here goes by {name}. It will be left out if it turns up."
-            for name in forgotten.unknown
-        ]
+        if forgotten.unknown:
+            run.counts["names not found"] = len(forgotten.unknown)
         if any(run.workspace.inbox.glob("*")):
             run.notes.append(INBOX)
         if forgotten.had_tags:
             update_tags(run)
+    # For the terminal alone: by now the summary is in Prefect's history, where no name may stay.
+    run.notes += [
+        f"Nothing here goes by {name}. It will be left out if it turns up."
+        for name in forgotten.unknown
+    ]
     return run

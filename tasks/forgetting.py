@@ -1,8 +1,10 @@
-"""The task that removes users and tweets for good."""
+"""The tasks that remove users and tweets for good."""
 
-from prefect import task
+from prefect import get_client, task
 from prefect.cache_policies import NO_CACHE
+from prefect.runtime import flow_run
 
+from .warehouse.forget_history import clean_history
 from .warehouse.forget_request import Forgotten, forget
 from .warehouse.publish import publish
 from .workspace import Workspace
@@ -14,3 +16,12 @@ def forget_names(workspace: Workspace, names: list[str], tweet_ids: list[str]) -
     forgotten = forget(workspace, names, tweet_ids)
     publish(workspace)
     return forgotten
+
+
+@task(cache_policy=NO_CACHE)
+def forget_in_history(workspace: Workspace) -> None:
+    """Empty this run's own parameters, on any server, and clean the workspace's run history."""
+    emptied = {"users": [], "tweets": [], "workspace": str(workspace.root)}
+    with get_client(sync_client=True) as client:
+        client.update_flow_run(flow_run.id, parameters=emptied)
+    clean_history(workspace)

@@ -1,9 +1,17 @@
+import os
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
+from fieldmarks.flows.fetch_tweets import fetch_tweets
 from fieldmarks.flows.forget import forget as forget_flow
 from fieldmarks.flows.tag_users import tag_users
 from fieldmarks.tasks.errors import UserError
 from fieldmarks.tasks.warehouse.forget_request import forget
+from fieldmarks.tasks.workspace import Workspace
 from tests.sources.helpers import (
     column,
     fetch,
@@ -124,3 +132,28 @@ def test_a_forgotten_account_is_not_fetched_again_even_renamed(workspace, servic
     server.accounts["did:plc:mara"]["handle"] = "kiln.example"
     fetch(workspace, "bluesky", "kiln.example")
     assert texts(workspace) == [] and "mara" not in everything(workspace)
+
+
+def test_a_name_goes_from_prefects_history(workspace, prefect_server, services, monkeypatch):
+    home = Path(os.environ["PREFECT_HOME"])
+    monkeypatch.setattr(Workspace, "prefect_home", home)
+
+    def stored(sql):
+        with closing(sqlite3.connect(home / "prefect.db", 60)) as history:
+            return str(history.execute(sql).fetchall())
+
+    services.x.join("77001", "quillon_q", protected=True)
+    services.x.join("77002", "stays_here", 5)
+    fetch_tweets("x", ["quillon_q", "stays_here"], budget=5, workspace=workspace.root)
+    with pytest.raises(UserError, match="quillon_q"):
+        fetch_tweets("x", ["quillon_q"], budget=5, workspace=workspace.root)
+    deadline = time.monotonic() + 30  # Logs and events are stored a few seconds late.
+    late = ["SELECT message FROM log", "SELECT resource FROM events"]
+    while not all("quillon" in stored(sql) for sql in late):
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+    run = forget_flow(["quillon_q"], ["1700000000000000777"], workspace=workspace.root)
+    assert "Nothing here goes by quillon_q" in run.notes[0]
+    for trace in (b"quillon", b"1700000000000000777"):
+        assert not [path for path in home.glob("prefect.db*") if trace in path.read_bytes()]
+    assert '["[forgotten]", "stays_here"]' in stored("SELECT parameters FROM flow_run")
