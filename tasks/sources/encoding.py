@@ -24,7 +24,7 @@ def detected_encoding(head: bytes) -> str:
     name = chardet.detect(head, max_bytes=len(head), include_encodings=ENCODINGS)["encoding"]
     if not name:
         raise NotTweets("it is not a kind of file that holds tweets.")
-    return named_encoding(name)
+    return named_encoding(name).replace("ascii", "utf-8")  # The rest of the file may need it.
 
 
 def stray_byte(head: bytes, encoding: str) -> str | None:

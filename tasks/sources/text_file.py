@@ -13,6 +13,8 @@ from .encoding import detected_encoding, stray_byte
 from .tables import SEPARATORS
 from .workbook import first_sheet
 
+RETYPE = "Retype it, and save the file as UTF-8."
+
 
 def read_text(path: Path, largest_mb: int = 20) -> str:
     """The file's text, with its line ends as they are."""
@@ -24,10 +26,15 @@ def read_text(path: Path, largest_mb: int = 20) -> str:
     try:
         encoding = detected_encoding(head := content[: limits.MB])
         if fault := stray_byte(head, encoding):
-            raise UserError(f"{path.name}: {fault}. Retype it, and save the file as UTF-8.")
+            raise UserError(f"{path.name}: {fault}. {RETYPE}")
         return content.decode(encoding).removeprefix("\ufeff")
-    except (NotTweets, UnicodeError) as error:
+    except NotTweets as error:
         raise UserError(f"{path.name} is not text. Save it as UTF-8 text or CSV.") from error
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise UserError(
+            f"{path.name}: line {line:,} has a character that is not {encoding}. {RETYPE}"
+        ) from error
 
 
 def table_lines(path: Path) -> list[str]:

@@ -103,6 +103,13 @@ def test_one_stray_byte_does_not_garble_a_files_other_letters(tmp_path, reader):
     assert text in str(reader(write(path, f"author,text\nmara,{text}\n".encode("cp1252"))))
 
 
+def test_a_typed_file_may_have_its_first_accent_after_a_megabyte(tmp_path):
+    plain = b"plain words\n" * 100_000
+    assert read_text(write(tmp_path / "a", plain + "é".encode())).endswith("é")
+    with pytest.raises(UserError, match="line 100,001 has a character that is not utf-8"):
+        read_text(write(tmp_path / "a", plain + b"\xe9 a"))
+
+
 def parquet():
     pl.DataFrame({"author": ["mara"], "text": ["clay"]}).write_parquet(out := io.BytesIO())
     return out.getvalue()
