@@ -11,7 +11,7 @@ from ..tasks.ner import versions
 from ..tasks.ner.corpus import Material, gather
 from ..tasks.ner.files import describe
 from ._consensus import current_consensus
-from ._run import Run
+from ._run import Run, say
 from ._showing import show_table, stage
 
 ConllFiles = Annotated[
@@ -52,12 +52,15 @@ def train_and_judge(run: Run, material: Material, settings: dict[str, Any], forc
     if not force:
         # A current model that can't be compared with should fail before the training, not after.
         versions.read_card(versions.model_folder(run.workspace))
+    if settings["encoder"]:
+        say(f"Loading the encoder {settings['encoder']}")
     name, card = train_version(
         run.workspace, quote(material), settings, stage(run, 40, 90, "Training")
     )  # type: ignore[call-overload]
     run.settings |= settings
     run.versions["recogniser"] = name
     run.counts["held-out F1"] = round(card["scores"][-1]["f1"], 1)
+    run.notes += material.warnings()
     show_table("recogniser-scores", card["scores"])
     comparison = None if force else compare_with_current(run.workspace, name, quote(material))  # type: ignore[call-overload]
     if comparison:

@@ -33,6 +33,8 @@ def aggregate_crowd(
             raise UserError("Only the method `full` reads the text, so only it can use an encoder.")
         aggregation = Aggregation(method, scoring, encoder)
         consensus = update_consensus(run, required_crowd(run), aggregation, until=90)
+        run.notes.append(f"Labels: {', '.join(consensus.tags.labels) or 'none'}")
+        run.notes.append("`fieldmarks crowd workers` lists the workers' scores.")
         if out:
             write_text(out, format_conll(consensus.sentences()))
             run.notes.append(f"Wrote {out}")

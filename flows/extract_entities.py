@@ -15,8 +15,10 @@ def extract_entities(workspace: WorkspaceFolder = None) -> Run:
     with workspace_run(workspace) as run:
         run.versions["recogniser"] = name = current_name(run.workspace)
         run.counts |= extract_unread(
-            run.workspace, name, stage(run, 5, 95, f"Reading tweets with model {name}")
+            run.workspace, name, stage(run, 5, 95, f"Finding entities (model: {name})")
         )
-        if not run.counts["tweets read"]:
+        if run.counts["tweets read"]:
+            run.notes.append('To see them: fieldmarks sql "SELECT * FROM entities"')
+        else:
             run.notes.append("There are no new tweets. Add some with `fieldmarks import FILE`.")
     return run

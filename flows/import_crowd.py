@@ -7,11 +7,10 @@ from prefect import flow
 from pydantic import Field
 
 from ..tasks.crowd.reading import Options
+from ..tasks.crowd.summary import import_counts, import_notes
 from ..tasks.crowdsourcing import import_label_files
 from ..tasks.ner.files import describe
 from ._run import Run, WorkspaceFolder, workspace_run
-
-PROBLEMS_SHOWN = 10
 
 
 @flow
@@ -38,16 +37,6 @@ def import_crowd(
         read, counts = import_label_files(run.workspace, files, options)
         run.inputs += map(describe, files)
         run.settings |= options._asdict()
-        run.counts |= {
-            k: n for k, n in counts.items() if n or k in ("items added", "answers added")
-        }
-        problems = [f"{x.source}, {where}: {what}." for x in read for where, what in x.problems]
-        run.notes += problems[:PROBLEMS_SHOWN]
-        if len(problems) > PROBLEMS_SHOWN:
-            run.notes.append(f"The table crowd_problems lists all {len(problems):,}.")
-        if counts["answers replaced"]:
-            run.notes.append(
-                "Some workers' earlier answers were replaced. If two people share a name, "
-                "import each one's file again with --worker NAME."
-            )
+        run.counts |= import_counts(counts, gold=gold)
+        run.notes += import_notes(read, counts, gold=gold)
     return run

@@ -33,6 +33,6 @@ def study_learning_curve(
         run.settings |= {"repeats": repeats, "epochs": epochs}
         run.progress(40, "Training at each size")
         points = measure_curve(run.workspace, quote(material), repeats, epochs, as_flow(say))  # type: ignore[call-overload]
-        run.notes.append(outlook(points, repeats).verdict())
+        run.notes += [outlook(points, repeats).verdict(), *material.warnings()]
         show_study(run, "learning-curve", points, plot_curve(points))
     return run

@@ -6,8 +6,6 @@ from prefect import flow
 from prefect.utilities.annotations import quote
 from pydantic import Field, PositiveInt
 
-from ..tasks.crowd.agreement import score_workers
-from ..tasks.crowd.graph import WorkerGraph
 from ..tasks.errors import UserError
 from ._consensus import required_crowd
 from ._run import Run, WorkspaceFolder, say, workspace_run
@@ -26,14 +24,19 @@ def study_workers(
     workspace: WorkspaceFolder = None,
 ) -> Run:
     """Retrain without the best workers, then without the worst, and compare F1."""
+    from ..tasks.crowd.removal import ranked_workers
     from ..tasks.ner.plots import plot_removals
     from ..tasks.recognising import measure_removals
 
     with workspace_run(workspace) as run:
         crowd = required_crowd(run)
-        agreements = [x.agreement for x in score_workers(WorkerGraph.of(crowd)).values()]
-        if not (counts := sorted({count for count in remove if count < len(agreements)})):
-            raise UserError(f"There are {len(agreements)} workers. Remove fewer than that.")
+        workers = len({answer.worker for answer in crowd.answers})
+        if not (counts := sorted({count for count in remove if count < workers})):
+            raise UserError(f"Give --remove a number under {workers:,}, the number of workers.")
+        if max(remove) >= workers:
+            run.notes.append(
+                f"There are {workers:,} workers, so at most {counts[-1]:,} were removed."
+            )
         material = read_material(run, [], crowd, test)
         material.require_test_entities()
         run.settings |= {"remove": counts, "epochs": epochs}
@@ -46,5 +49,5 @@ def study_workers(
                 "F1 is against the whole crowd's consensus, which favours its best workers. "
                 "A test file of known answers is fairer."
             )
-        show_study(run, "worker-removals", removals, plot_removals(removals, agreements))
+        show_study(run, "worker-removals", removals, plot_removals(removals, ranked_workers(crowd)))
     return run

@@ -10,7 +10,7 @@ from ipaddress import ip_address
 import uvicorn
 from filelock import FileLock, Timeout
 
-from ...tasks.annotation.items import apply_rules, count_states
+from ...tasks.annotation.items import apply_rules, count_states, count_unusable_gold
 from ...tasks.annotation.rules import Rules, load_rules, rules_file
 from ...tasks.annotation.stocking import is_empty, stock
 from ...tasks.annotation.store import Store, new_secret, open_store
@@ -25,6 +25,10 @@ NO_TWEETS = "There are no tweets to label in {}. Add some with `fieldmarks impor
 NO_GOLD = (
     "There are no gold items yet, so workers are judged only by agreement. Make some on the "
     "owner's page, or run `fieldmarks crowd import --gold FILE`."
+)
+UNUSABLE_GOLD = (
+    "Gold items that are not in use, for having labels that annotation.toml lacks: {:,}. Name its "
+    "labels as your imported files do, before anyone starts."
 )
 NEXT = (
     "`fieldmarks crowd loop` takes in the answers, trains and queues more tweets; "
@@ -64,10 +68,12 @@ def welcome(workspace: Workspace, store: Store, listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     name = "127.0.0.1" if ip_address(host).is_unspecified else f"[{host}]" if ":" in host else host
     states, address = count_states(store), f"http://{name}:{port}"
+    unusable = count_unusable_gold(store)
     lines = [
         f"{states['open']:,} tweets are waiting for workers. Ctrl-C stops the page.",
         f"Labels, guidelines and numbers are in {rules_file(workspace)}",
         *([] if states["gold"] else [NO_GOLD]),
+        *([UNUSABLE_GOLD.format(unusable)] if unusable else []),
         NEXT,
         *([] if ip_address(host).is_loopback else [EXPOSED]),
         "",

@@ -9,8 +9,14 @@ from . import add_command
 
 def register_crowd(steps: Any) -> None:
     parser = add_command(steps, "serve", serve)
-    parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine only")
-    parser.add_argument("--port", type=int, default=4300, help="default: 4300")
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        help="the address to listen on (default: 127.0.0.1, this machine only)",
+    )
+    parser.add_argument(
+        "--port", type=int, default=4300, help="the port, or 0 for any free one (default: 4300)"
+    )
     parser.add_argument(
         "--new-secrets", action="store_true", help="replace the owner's link and the study link"
     )

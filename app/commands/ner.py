@@ -1,6 +1,7 @@
 """`fieldmarks ner …`: the entity recogniser."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,10 @@ from ...tasks.ner import versions
 from ...tasks.workspace import Workspace
 from ..terminal import printable, table
 from . import add_command, existing
-from .crowd import ENCODER_HELP, add_study_options, encoder_name, optional, output
+from .label_options import add_encoder, add_training, optional, output
+from .listing import positive
 
+LABELLED = "a token a line, with its tag last"
 MODEL_HELP = "a model's number, or `shipped` (default: the one in use)"
 
 
@@ -18,41 +21,64 @@ def register(subparsers: Any) -> None:
     group = subparsers.add_parser("ner", help="Train, score and run the entity recogniser.")
     commands = group.add_subparsers(required=True, metavar="COMMAND")
 
-    parser = add_label_options(add_command(commands, "train", train))
-    parser.add_argument("--encoder", default="", metavar="NAME", help=ENCODER_HELP)
+    parser = add_sources(add_command(commands, "train", train))
+    add_encoder(parser)
+    add_training(parser)
     parser.add_argument(
-        "--held-out",
-        type=Path,
-        metavar="FILE.conll",
-        help="judge by this, and train on every label",
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="the same seed gives the same model (default: 0)",
     )
-    parser.add_argument("--epochs", type=int, metavar="N", help="passes over the data")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
     parser.add_argument(
         "--force", action="store_true", help="use the model even if it scores worse"
     )
 
     parser = add_command(commands, "predict", predict)
-    parser.add_argument("file", type=Path, metavar="FILE.conll")
-    parser.add_argument("--out", type=Path, metavar="FILE.conll", help="default: print the result")
+    parser.add_argument(
+        "file",
+        type=Path,
+        metavar="FILE.conll",
+        help="a token a line, and a blank line between sentences",
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE.conll", help="write the result here (default: print it)"
+    )
     parser.add_argument("--model", default="", help=MODEL_HELP)
 
     parser = add_command(commands, "evaluate", evaluate)
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE.conll")
+    parser.add_argument(
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="FILE.conll",
+        help=f"{LABELLED} (default: the held-out labels)",
+    )
     parser.add_argument("--model", default="", help=MODEL_HELP)
 
     add_command(commands, "extract", extract)
     add_command(commands, "models", models)
     add_command(commands, "use", use).add_argument("model", help="a number, or `shipped`")
 
-    parser = add_label_options(add_command(commands, "curve", curve))
-    parser.add_argument("--repeats", type=int, default=3, metavar="N", help="default: 3")
-    add_study_options(parser)
-
-
-def add_label_options(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    parser = add_sources(add_command(commands, "curve", curve))
     parser.add_argument(
-        "files", nargs="*", type=Path, metavar="FILE.conll", help="default: the crowd's labels"
+        "--repeats",
+        type=positive,
+        default=3,
+        metavar="N",
+        help="models to train at each size, 2 to 20 (default: 3)",
+    )
+    add_training(parser)
+
+
+def add_sources(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    parser.add_argument(
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="FILE.conll",
+        help=f"{LABELLED} (default: the crowd's labels)",
     )
     parser.add_argument("--with-crowd", action="store_true", help="use the crowd's labels too")
     return parser
@@ -65,9 +91,9 @@ def train(args: argparse.Namespace) -> None:
     data = {
         "files": existing(args.files),
         "with_crowd": args.with_crowd,
-        "held_out": optional(args.held_out),
+        "held_out": optional(args.test),
     }
-    settings = {"encoder": encoder_name(args.encoder), "epochs": args.epochs, "seed": args.seed}
+    settings = {"encoder": args.encoder, "epochs": args.epochs, "seed": args.seed}
     run_flow("train_recogniser", args.workspace, force=args.force, **data, **settings)
 
 
@@ -100,6 +126,8 @@ def evaluate(args: argparse.Namespace) -> None:
         sentences = [x for path in existing(args.files) for x in conll.read_labelled(path)]
         scores = promotion.evaluate(store.load_model(folder), sentences)
     rows = [[f"{x:.1f}" if isinstance(x, float) else x for x in score] for score in scores]
+    scored_on = ", ".join(path.name for path in args.files) or "its held-out labels"
+    print(printable(f"Model {folder.name}, on {scored_on}"), file=sys.stderr)
     print(table(["label", "precision", "recall", "F1", "entities"], rows))
     if unknown := [label for label, *_ in rows[:-1] if label not in card["labels"]]:
         print(printable(f"Model {folder.name} does not know {', '.join(unknown)}."))

@@ -120,6 +120,12 @@ def apply_rules(store: Store, rules: Rules) -> None:
         store.rescore()
 
 
+def count_unusable_gold(store: Store) -> int:
+    """Gold items with a label that the page lacks, which no worker could answer."""
+    usable: int = store.row("SELECT count(*) FROM fair_items WHERE state = 'gold'")[0]
+    return count_states(store)["gold"] - usable
+
+
 def count_states(store: Store) -> dict[str, int]:
     counts = store.rows("SELECT state, count(*) FROM items GROUP BY state")
     return dict.fromkeys(get_args(State), 0) | dict(map(tuple, counts))

@@ -3,7 +3,7 @@
 from sqlite3 import Row
 from typing import Any
 
-from .items import count_states, decode, words_of
+from .items import count_states, count_unusable_gold, decode, words_of
 from .rules import Rules
 from .store import Store
 
@@ -11,12 +11,11 @@ PAGE = 20
 
 
 def progress(store: Store, rules: Rules) -> dict[str, Any]:
-    project, states = store.project, count_states(store)
-    fair_gold = store.row("SELECT count(*) FROM fair_items WHERE state = 'gold'")[0]
+    project = store.project
     workers = store.rows("SELECT * FROM workers ORDER BY worker")
     return {
-        "states": states,
-        "unusable_gold": states["gold"] - fair_gold,
+        "states": count_states(store),
+        "unusable_gold": count_unusable_gold(store),
         "answers": store.row("SELECT count(*) FROM answers")[0],
         "queued": project["queued"],
         "label_budget": rules.label_budget,

@@ -54,8 +54,13 @@ def submissions_in(text: str, options: Options) -> list[Submission]:
             return label_studio_submissions(records, options.text_column)
     elif header := find_header(text):
         rows = list(delimited_rows(text, *header))
+    elif (conll := parse_conll(text)).is_prose:
+        raise UserError(
+            "it has texts, but no labels that can be read. A table needs the columns `item`, "
+            "`worker`, `text` and `spans`. For unlabelled tweets, run `fieldmarks import FILE`."
+        )
     else:
-        return list(conll_submissions(parse_conll(text), last_only=options.gold))
+        return list(conll_submissions(conll, last_only=options.gold))
     if rows and "hitid" in map(plain, rows[0][1]):
         if "answertaskanswers" not in map(plain, rows[0][1]):
             raise UserError("it has no column Answer.taskAnswers, where Turk puts the spans.")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..ner.promotion import evaluate
 from ..ner.spans import Sentence
 from ..ner.training import train
-from .agreement import score_workers
+from .agreement import WorkerScore, score_workers
 from .consensus import aggregate
 from .graph import WorkerGraph
 from .records import Crowd
@@ -21,11 +21,16 @@ class Removal(NamedTuple):
     f1: float
 
 
+def ranked_workers(crowd: Crowd) -> list[WorkerScore]:
+    """Best first."""
+    return sorted(score_workers(WorkerGraph.of(crowd)).values(), key=lambda x: -x.agreement)
+
+
 def removal_study(
     crowd: Crowd, test: Sequence[Sentence], counts: Sequence[int], epochs: int | None = None
 ) -> Iterator[Removal]:
     """For each count, drop that many workers from the top, then from the bottom, and retrain."""
-    ranked = sorted(score_workers(WorkerGraph.of(crowd)).values(), key=lambda x: -x.agreement)
+    ranked = ranked_workers(crowd)
     tested = {tuple(sentence.tokens) for sentence in test}
     crowd = crowd.only(
         {item for item, tokens in crowd.tokens.items() if tuple(tokens) not in tested}

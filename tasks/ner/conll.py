@@ -2,9 +2,10 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +35,19 @@ class Conll:
     @property
     def tokens(self) -> list[list[str]]:
         return [[row.token for row in sentence] for sentence in self.sentences]
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether it has a text on each line, alone or in a table, rather than a token."""
+        rows = list(islice(chain.from_iterable(self.sentences), 2000))
+        if any(is_tag(cell) for row in rows for cell in row.cells):
+            return False
+        if self.separator == " ":
+            # Columns, such as parts of speech, make lines of one width. Sentences don't.
+            usual = max(Counter(len(row.cells) for row in rows).values())
+            return 2 * usual <= len(rows) < 2 * sum(bool(row.cells) for row in rows)
+        wordy = (any(len(x.split()) > 2 for x in (row.token, *row.cells)) for row in rows)
+        return 2 * sum(wordy) >= len(rows)
 
 
 def parse_conll(text: str) -> Conll:
@@ -133,7 +147,13 @@ def require_tags(rows: Iterable[tuple[int, str]]) -> None:
 
 def read_conll(path: Path) -> Conll:
     with contents(path) as text:
-        return parse_conll(text)
+        if (conll := parse_conll(text)).is_prose:
+            raise UserError(
+                "it has whole texts on its lines, and CoNLL has a token a line. For tweets, run "
+                "`fieldmarks import FILE`, then `fieldmarks ner extract`. For a table of labels, "
+                "run `fieldmarks crowd import FILE`, then `fieldmarks ner train`."
+            )
+        return conll
 
 
 def read_labelled(path: Path) -> list[Sentence]:

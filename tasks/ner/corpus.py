@@ -86,6 +86,16 @@ class Material:
     held_out_of_files: list[Sentence]
     sources: list[dict[str, Any]]
 
+    def warnings(self) -> list[str]:
+        """A test file may repeat the labels that are trained on. Our own split never does."""
+        trained_on = {tuple(example.tokens) for example in self.corpus.examples}
+        seen = sum(tuple(sentence.tokens) in trained_on for sentence in self.held_out)
+        warning = (
+            f"Test sentences that are also trained on, which flatters F1: {seen:,} of "
+            f"{len(self.held_out):,}."
+        )
+        return [warning] if seen else []
+
     def require_test_entities(self) -> None:
         if not any(sentence.spans for sentence in self.held_out):
             raise UserError(

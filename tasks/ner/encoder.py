@@ -2,6 +2,7 @@
 
 import os
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 def load_encoder(name: str) -> tuple[Any, Any]:
     """A tokeniser and a model, by hub name or folder. Neither may bring code or pickles."""
+    if name.startswith((".", "/", "~")) and not Path(name).is_dir():
+        raise UserError(f"There is no folder {name}. Give an encoder's folder, or its hub name.")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         import transformers

@@ -5,6 +5,7 @@ from io import BytesIO
 
 from matplotlib.figure import Figure
 
+from ..crowd.agreement import WorkerScore
 from ..crowd.removal import Removal
 from .learning_curve import Point
 
@@ -32,11 +33,10 @@ def plot_curve(points: Sequence[Point]) -> bytes:
     return as_png(figure)
 
 
-def plot_removals(removals: Sequence[Removal], agreements: Sequence[float]) -> bytes:
+def plot_removals(removals: Sequence[Removal], ranked: Sequence[WorkerScore]) -> bytes:
     figure = Figure((10, 4), layout="constrained")
     effect, standing = figure.subplots(1, 2)
-    ranked = sorted(agreements, reverse=True)
-    bars = standing.bar(range(1, len(ranked) + 1), ranked, color="#bbbbbb")
+    bars = standing.bar(range(1, len(ranked) + 1), [x.agreement for x in ranked], color="#bbbbbb")
     for side, colour in COLOURS.items():
         rows = [row for row in removals if row.removed in ("nobody", side)]
         counts = [len(row.workers) for row in rows]

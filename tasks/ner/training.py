@@ -101,6 +101,6 @@ def train(
         rates.optimizer.step()
         rates.step()
         model.zero_grad()
-        if step % math.ceil(len(steps) / 5) == 0:
+        if step % math.ceil(len(steps) / 5) == 0 or step == len(steps):
             progress(step / len(steps))
     return model.eval()

@@ -11,6 +11,8 @@ from filelock import FileLock
 from benchmarks.annotation_server import served
 from fieldmarks.app.cli import main
 from fieldmarks.tasks.annotation.store import open_store
+from fieldmarks.tasks.crowd.reading import Options, read_labels
+from fieldmarks.tasks.warehouse.crowd import add_labels
 from fieldmarks.tasks.warehouse.migrations import migrate
 from fieldmarks.tasks.workspace import Workspace
 from tests.annotation.project import honest, import_texts, texts, write_rules
@@ -59,6 +61,14 @@ def test_it_listens_on_loopback_and_says_what_to_do(server):
     assert [x.laddr.ip for x in listening] == ["127.0.0.1"]
     assert "100 tweets are waiting" in server.welcome
     assert "no gold items yet" in server.welcome
+
+
+def test_it_says_when_gold_has_labels_that_the_page_lacks(workspace, tmp_path):
+    import_texts(workspace, wren=texts(5))
+    (gold := tmp_path / "gold.conll").write_text("Ada B-person\nrode O\n")
+    add_labels(workspace, [read_labels(gold, Options(gold=True))])
+    with served(workspace) as running:
+        assert "labels that annotation.toml lacks: 1." in running.welcome
 
 
 def test_each_secret_opens_only_its_own_views(server):

@@ -111,10 +111,27 @@ def test_the_studies_give_a_table_and_a_plot(workspace, published):
     curve = published(workspace, "SELECT f1 FROM learning_curve ORDER BY sentences")
     assert len(curve) == 4
     assert curve[-1] > curve[0]
-    study_workers([4], epochs=15, workspace=root)
+    assert "at most 4" in study_workers([4, 10], epochs=15, workspace=root).notes[0]
     rows = published(workspace, "SELECT removed FROM worker_removals ORDER BY f1")
     assert rows[0] == ("best",)
     assert [path.read_bytes()[1:4] for path in workspace.reports.iterdir()] == [b"PNG"] * 2
+
+
+def test_gold_that_matches_no_answer_is_pointed_out(workspace, tmp_path):
+    add(workspace, tmp_path, HEADER + "1,a,,Hi Ada!,[]\n")
+    (gold := tmp_path / "gold.conll").write_text("Hi O\nAda B-PER\n! O\n")
+    run = import_crowd([gold], gold=True, workspace=workspace.root)
+    assert run.counts == {"items added": 1, "gold answers added": 1}
+    assert "No worker has answered 1 of these" in run.notes[0]
+
+
+def test_aggregating_lists_the_labels_so_that_two_spellings_show(workspace, tmp_path):
+    add(workspace, tmp_path, "Ada B-PER B-person\n")
+    assert "Labels: PER, person" in aggregate_crowd("majority", workspace=workspace.root).notes
+
+
+def test_listing_workers_before_any_import_says_what_to_do(cli):
+    assert "crowd import" in cli("crowd", "workers", check=False).stderr
 
 
 def test_aggregating_nothing_says_what_to_do(workspace):

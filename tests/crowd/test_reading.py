@@ -210,6 +210,7 @@ def test_plain_tables(read, table):
         ("item,worker,text,spans\n1,a,Hi,[]\n1,b,Ho,[]\n", "line 3: item '1' has a different"),
         ("item,worker,text,spans,status\n1,a,Hi,[],maybe\n", "status 'maybe'"),
         pytest.param(f"item,worker,text,spans\n1,a,{'x' * 200_001},[]\n", "limit", id="long"),
+        ("id,author,text\n1,ada,back in London again\n", "texts, but no labels"),
     ],
 )
 def test_a_bad_file_names_itself_and_the_cause(read, content, message):

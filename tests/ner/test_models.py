@@ -7,14 +7,22 @@ import shutil
 
 import pytest
 
+from fieldmarks.app.cli import build_parser
 from fieldmarks.flows.extract_entities import extract_entities
 from fieldmarks.flows.import_tweets import import_tweets
 from fieldmarks.flows.train_recogniser import train_recogniser
 from fieldmarks.flows.use_recogniser import use_recogniser
 from fieldmarks.tasks.errors import UserError
 from fieldmarks.tasks.ner import versions
-from fieldmarks.tasks.ner.conll import format_conll, format_like, parse_conll, read_labelled
-from fieldmarks.tasks.ner.corpus import Corpus
+from fieldmarks.tasks.ner.conll import (
+    format_conll,
+    format_like,
+    parse_conll,
+    read_conll,
+    read_labelled,
+)
+from fieldmarks.tasks.ner.corpus import Corpus, gather
+from fieldmarks.tasks.ner.encoder import load_encoder
 from fieldmarks.tasks.ner.spans import Sentence, Span
 from fieldmarks.tasks.ner.store import WEIGHTS, load_model
 from fieldmarks.tasks.warehouse.connection import transaction
@@ -60,7 +68,9 @@ def test_predict_and_evaluate_work_before_any_training(cli, tmp_path):
     path.write_bytes(b"-DOCSTART- -X- O\r\n\r\nback RB O\r\nin IN O\r\nLondon NNP B-LOC\r\n")
     cli("ner", "predict", path, "--out", out)
     assert out.read_text() == "-DOCSTART- O\n\nback O\nin O\nLondon B-LOC\n\n"
-    assert cli("ner", "evaluate", path).stdout.split()[-5:] == ["(all)", *["100.0"] * 3, "1"]
+    scored = cli("ner", "evaluate", path)
+    assert scored.stdout.split()[-5:] == ["(all)", *["100.0"] * 3, "1"]
+    assert "Model shipped, on in.conll" in scored.stderr
 
 
 @pytest.mark.parametrize(
@@ -91,6 +101,37 @@ def test_a_file_without_proper_tags_is_refused(tmp_path, text, message):
     (path := tmp_path / "a.conll").write_text(text)
     with pytest.raises(UserError, match=message):
         read_labelled(path)
+
+
+@pytest.mark.parametrize(
+    "text", ["Back in London with Ada\nso tired\noff to Paris\n", "id,text\n1,back in London\n"]
+)
+def test_whole_texts_are_not_mistaken_for_tokens(tmp_path, text):
+    (path := tmp_path / "tweets.txt").write_text(text)
+    with pytest.raises(UserError, match="ner extract"):
+        read_conll(path)
+
+
+@pytest.mark.parametrize("text", ["in IN\nLondon NNP\n", "in\nNew York\n", "in\n", "in\tIN\n"])
+def test_tokens_without_entity_tags_are_not_mistaken_for_texts(text):
+    assert not parse_conll(text).is_prose
+
+
+@pytest.mark.parametrize("command", ["ner train", "ner curve", "crowd study"])
+@pytest.mark.parametrize("option", ["--test", "--held-out"])
+def test_the_commands_that_train_name_their_test_file_alike(command, option):
+    assert build_parser().parse_args([*command.split(), option, "a.conll"]).test.name == "a.conll"
+
+
+def test_a_test_file_that_repeats_the_training_data_is_pointed_out(tmp_path):
+    (path := tmp_path / "a.conll").write_text(format_conll(sentences(100)))
+    assert "100 of 100" in gather([path], None, test=path).warnings()[0]
+    assert gather([path], None).warnings() == []
+
+
+def test_a_missing_encoder_folder_is_not_taken_for_a_hub_name(tmp_path):
+    with pytest.raises(UserError, match="no folder"):
+        load_encoder(str(tmp_path / "missing"))
 
 
 def test_joining_corpora_keeps_each_tag():
