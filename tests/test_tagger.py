@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 from fieldmarks.tasks.errors import UserError
+from fieldmarks.tasks.text import quantised
 from fieldmarks.tasks.text.candidates import tag_candidates
 from fieldmarks.tasks.text.clean import clean
 from fieldmarks.tasks.text.lists import DATA
@@ -29,15 +30,36 @@ def candidates(*texts):
     return [stems.split() for stems in tag_candidates(words, load_tagger())["stems"]]
 
 
-def test_batched_tags_are_those_of_stanzas_pipeline(sentences):
+def stanzas_tags(sentences):
     document = stanza_pipeline(MODEL)(sentences)
-    expected = [[word.upos for word in sentence.words] for sentence in document.sentences]
-    assert load_tagger().tag(pl.Series(sentences)).to_list() == expected
+    return [[word.upos for word in sentence.words] for sentence in document.sentences]
+
+
+def test_batched_tags_are_those_of_stanzas_pipeline_but_for_rounding(sentences):
+    """Shuffled words make many more near ties than real tweets do."""
+    same = (
+        load_tagger().tag(pl.Series(sentences)).explode()
+        == pl.Series(stanzas_tags(sentences)).explode()
+    )
+    assert same.head(sum(map(len, sentences[:-200]))).mean() >= 0.998
+    assert same.mean() >= 0.995
+
+
+def test_a_words_numbers_do_not_depend_on_its_batch_or_the_processor(sentences, monkeypatch):
+    words = sorted({word for sentence in sentences for word in sentence})
+    tagger = load_tagger()
+    together, tags = tagger.compact.word_tables(words), tagger.tag(pl.Series(sentences))
+    monkeypatch.setattr(quantised, "HAS_INTEGER_UNITS", False)
+    for index in random.Random(0).sample(range(len(words)), 40):
+        alone = tagger.compact.word_tables([words[index]])
+        assert all(one[0].equal(many[index]) for one, many in zip(alone, together, strict=True))
+    assert tagger.tag(pl.Series(sentences[::-1])).reverse().equals(tags)
 
 
 def test_another_stanza_model_is_chosen_by_its_path(sentences):
+    first, second = stanzas_tags(sentences[:2])
     batch = pl.Series([sentences[0], [], sentences[1]])
-    assert load_tagger(MODEL).tag(batch).to_list() == load_tagger().tag(batch).to_list()
+    assert load_tagger(MODEL).tag(batch).to_list() == [first, [], second]
 
 
 def test_a_model_that_is_not_there_gets_a_message():

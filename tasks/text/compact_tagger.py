@@ -1,8 +1,8 @@
 """The shipped Stanza tagger's network, run over many tweets at once.
 
 Stanza encodes every token afresh. Here each distinct word passes through the character LSTM and
-the first layer's input weights once, which leaves one small matrix product per token and
-direction. The tags are those of `stanza.Pipeline`.
+the first layer's input weights once, which leaves one small integer product per token and
+direction. Rounding to integers changes about one tag in a thousand from `stanza.Pipeline`'s.
 """
 
 from collections.abc import Iterator
@@ -15,38 +15,46 @@ from torch.nn.functional import linear
 
 from .coded import Coded
 from .lists import DATA
+from .quantised import STEPS, Linear, quantise
 
 UNKNOWN = 1  # Stanza's id for what a vocabulary lacks.
 WORD_LSTM = "taggerlstm.lstm.0.lstm"
 
 
 class Lstm:
-    """One direction of an LSTM whose inputs are rows of a precomputed table."""
+    """One direction of an LSTM whose inputs are rows of a precomputed table.
+
+    tanh(x) = 2 sigmoid(2x) - 1. With the cell and its gate doubled, sigmoids serve throughout.
+    """
 
     def __init__(self, weights: dict[str, Tensor], name: str, start: str, direction: int) -> None:
         def weight(kind: str) -> Tensor:
             value = weights[f"{name}.{kind}_l0{'_reverse' * direction}"].clone()
-            # tanh(x) = 2 sigmoid(2x) - 1, so one sigmoid serves all four gates.
             value.chunk(4)[2].mul_(2)
             return value
 
-        self.inward, self.bias = weight("weight_ih"), weight("bias_ih") + weight("bias_hh")
-        self.recurrent = weight("weight_hh").T.contiguous()
-        self.start = weights[f"{start}_h_init"][direction], weights[f"{start}_c_init"][direction]
-
-    def table(self, inputs: Tensor) -> Tensor:
-        return linear(inputs, self.inward, self.bias)
+        self.inward = weight("weight_ih"), weight("bias_ih") + weight("bias_hh")
+        self.recurrent = Linear(weight("weight_hh"))
+        self.first_input = linear(weights[f"{start}_h_init"][direction], weight("weight_hh"))
+        self.first_cell = 2 * weights[f"{start}_c_init"][direction]
 
     def run(self, table: Tensor, ids: Tensor) -> Tensor:
-        """The states for `ids`, which has a row per step and a column per sequence."""
-        hidden, cell = (state.repeat(ids.shape[1], 1) for state in self.start)
-        states = table.new_empty(*ids.shape, hidden.shape[1])
-        gates = table.new_empty(ids.shape[1], table.shape[1])
+        """States, in steps of 1 / STEPS, for `ids`: a row per step and a column per sequence."""
+        cell = self.first_cell.repeat(ids.shape[1], 1)
+        states = table.new_empty(*ids.shape, cell.shape[1], dtype=torch.int8)
+        gates, hidden = table.new_empty(len(cell), table.shape[1]), torch.empty_like(cell)
         admit, forget, fresh, emit = gates.chunk(4, 1)
+        half, scale, previous = table.new_tensor(0.5), table.new_tensor(2 * STEPS), None
         for step, state in zip(ids, states, strict=True):
-            torch.index_select(table, 0, step, out=gates).addmm_(hidden, self.recurrent).sigmoid_()
-            cell.mul_(forget).addcmul_(admit, fresh, value=2).sub_(admit)
-            hidden = torch.mul(cell, 2, out=state).sigmoid_().mul_(2).sub_(1).mul_(emit)
+            torch.index_select(table, 0, step, out=gates)
+            if previous is None:
+                gates.add_(self.first_input)
+            else:
+                self.recurrent.add_to(gates, previous)
+            gates.sigmoid_()
+            cell.mul_(forget).addcmul_(admit, fresh.sub_(half), value=4)
+            torch.sigmoid(cell, out=hidden).sub_(half).mul_(emit).mul_(scale).round_()
+            previous = state.copy_(hidden)
         return states
 
 
@@ -68,7 +76,8 @@ class CompactTagger:
         self.batch = 8192 if self.device.type == "cuda" else 384
         saved = torch.load(DATA / "tagger.pt", self.device, weights_only=True)
         vectors = torch.load(DATA / "vectors.pt", self.device, weights_only=True)
-        self.weights, self.vectors = saved["model"], vectors["emb"]
+        self.weights = weights = saved["model"]
+        self.vectors = linear(vectors["emb"], weights["trans_pretrained.weight"])
         self.word_ids = saved["vocab"]["word"]["_unit2id"]
         self.vector_ids = vectors["vocab"]["_unit2id"]
         self.labels = pl.Series(saved["vocab"]["upos"]["_id2unit"])
@@ -76,11 +85,12 @@ class CompactTagger:
         for letter, index in saved["vocab"]["char"]["_unit2id"].items():
             if len(letter) == 1:
                 self.letter_ids[ord(letter)] = index
-        self.speller = Lstm(self.weights, "charmodel.charlstm.lstm", "charmodel.charlstm", 0)
-        self.readers = [Lstm(self.weights, WORD_LSTM, "taggerlstm", way) for way in (0, 1)]
+        self.speller = Lstm(weights, "charmodel.charlstm.lstm", "charmodel.charlstm", 0)
+        self.letters = linear(weights["charmodel.char_emb.weight"], *self.speller.inward)
+        self.readers = [Lstm(weights, WORD_LSTM, "taggerlstm", way) for way in (0, 1)]
 
-    def layer(self, name: str, inputs: Tensor) -> Tensor:
-        return linear(inputs, self.weights[f"{name}.weight"], self.weights.get(f"{name}.bias"))
+    def layer(self, name: str) -> Linear:
+        return Linear(self.weights[f"{name}.weight"], self.weights.get(f"{name}.bias"))
 
     def tensor(self, values: np.ndarray | list[int]) -> Tensor:
         return torch.as_tensor(values, dtype=torch.int64, device=self.device)
@@ -88,45 +98,54 @@ class CompactTagger:
     def spellings(self, words: list[str]) -> Tensor:
         """The character LSTM's states, summed with attention."""
         letters = self.letter_ids[np.frombuffer("".join(words).encode("utf-32-le"), np.uint32)]
-        table = self.speller.table(self.weights["charmodel.char_emb.weight"])
-        summed = table.new_zeros(len(words), len(self.speller.recurrent))
+        attend = self.layer("charmodel.char_attn")
+        summed = self.letters.new_zeros(len(words), len(attend.whole))
         for rows, positions in equal_lengths(np.cumsum([0, *map(len, words)]), self.batch):
-            states = self.speller.run(table, self.tensor(letters[positions]))
-            attention = self.layer("charmodel.char_attn", states).sigmoid_()
+            states = self.speller.run(self.letters, self.tensor(letters[positions])).float()
+            scores = (states @ attend.whole.float()).mul_(attend.state_step)
+            # Whole numbers again, so that the sum is exact.
+            attention = scores.double().sigmoid_().mul_(1024).round_().float()
             summed[self.tensor(rows)] = states.mul_(attention).sum(0)
-        return summed
+        return summed.div_(1024 * STEPS)
 
-    @torch.no_grad()
     def word_vectors(self, words: list[str]) -> Tensor:
         """What the tagger knows of each word before it reads any context."""
         lower = [word.lower() for word in words]
         frequent = self.tensor([self.word_ids.get(word, UNKNOWN) for word in lower])
         pretrained = self.tensor([self.vector_ids.get(word, UNKNOWN) for word in lower])
         parts = [
-            self.weights["word_emb.weight"][frequent],
-            self.layer("trans_pretrained", self.vectors[pretrained]),
-            self.layer("trans_char", self.spellings(words)),
+            self.weights["word_emb.weight"].index_select(0, frequent),
+            self.vectors.index_select(0, pretrained),
+            self.layer("trans_char")(*quantise(self.spellings(words))),
         ]
         return torch.cat(parts, 1)
 
-    def highway(self, inputs: Tensor) -> Tensor:
-        """The share of the hidden layer that skips the LSTM, and so depends on the word alone."""
-        gate = self.layer("taggerlstm.gate.0", inputs).sigmoid_()
-        return self.layer("upos_hid", self.layer("taggerlstm.highway.0", inputs).tanh_().mul_(gate))
+    def word_tables(self, words: list[str]) -> list[Tensor]:
+        """Each word's input to the two LSTMs, and its share of the hidden layer that skips them."""
+        ahead, back = (Linear(*reader.inward) for reader in self.readers)
+        gate, highway = self.layer("taggerlstm.gate.0"), self.layer("taggerlstm.highway.0")
+        hidden = self.layer("upos_hid")
+        tables = [self.letters.new_empty(len(words), len(to.step)) for to in (ahead, back, hidden)]
+        pieces = (rows.split(2 * self.batch) for rows in (self.word_vectors(words), *tables))
+        for vectors, to_ahead, to_back, skipped in zip(*pieces, strict=True):
+            inputs = quantise(vectors)
+            to_ahead.copy_(ahead(*inputs))
+            to_back.copy_(back(*inputs))
+            tanh = highway(*inputs).mul_(2).sigmoid_().mul_(2).sub_(1)
+            skipped.copy_(hidden(*quantise(tanh.mul_(gate(*inputs).sigmoid_()))))
+        return tables
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def tag_words(self, rows: Coded) -> Coded:
-        inputs = self.word_vectors(rows.vocabulary.to_list())
+        ahead_table, back_table, skipped = self.word_tables(rows.vocabulary.to_list())
         ahead, back = self.readers
-        ahead_table, back_table = ahead.table(inputs), back.table(inputs)
-        skipped = self.highway(inputs)
-        ahead_out, back_out = self.weights["upos_hid.weight"].T.contiguous().chunk(2)
+        hidden = self.layer("upos_hid")
+        classify = self.weights["upos_clf.weight"], self.weights["upos_clf.bias"]
         tags = np.zeros(len(rows.ids), np.int32)
         for _, positions in equal_lengths(rows.offsets, self.batch):
             ids = self.tensor(rows.ids[positions])
-            hidden = skipped.index_select(0, ids.flatten())
-            hidden.addmm_(ahead.run(ahead_table, ids).flatten(0, 1), ahead_out)
-            hidden.addmm_(back.run(back_table, ids.flip(0)).flip(0).flatten(0, 1), back_out)
-            scores = self.layer("upos_clf", hidden.relu_()).cpu().numpy()
-            tags[positions.ravel()] = scores.argmax(1)
+            both = [ahead.run(ahead_table, ids), back.run(back_table, ids.flip(0)).flip(0)]
+            totals = skipped.index_select(0, ids.flatten())
+            hidden.add_to(totals, torch.cat(both, 2).flatten(0, 1))
+            tags[positions.ravel()] = linear(totals.relu_(), *classify).cpu().numpy().argmax(1)
         return Coded(self.labels, tags, rows.offsets)

@@ -15,8 +15,6 @@ from ..errors import UserError
 from .coded import Coded, as_arrow
 
 if TYPE_CHECKING:
-    from torch import Tensor
-
     from .compact_tagger import CompactTagger
 
 SHIPPED = "compact"
@@ -89,10 +87,6 @@ class Tagger:
     def tag(self, sentences: pl.Series) -> pl.Series:
         """Lists of tags for lists of words."""
         return as_lists(self.tag_words(Coded.from_lists(sentences)))
-
-    def word_vectors(self, words: list[str]) -> "Tensor":
-        """The shipped tagger's reading of each word alone."""
-        return self.compact.word_vectors(words).cpu()
 
 
 @cache
