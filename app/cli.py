@@ -1,12 +1,15 @@
 """The `fieldmarks` command."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
 
 from ..tasks.errors import advice
+from ..tasks.lifetime import collect_seldom
 from . import commands
 
 
@@ -27,6 +30,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: list[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
+    collect_seldom()
+    atexit.register(gc.freeze)  # Or Python spends half a second collecting on its way out.
     try:
         args.handler(args)
         sys.stdout.flush()

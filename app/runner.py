@@ -51,6 +51,7 @@ def prefect_server(workspace: Workspace) -> Iterator[bool]:
         password = secrets.token_urlsafe()
         os.environ["PREFECT_API_AUTH_STRING"] = password
         os.environ["PREFECT_SERVER_API_AUTH_STRING"] = password
+        os.environ["PREFECT_LOGGING_TO_API_ENABLED"] = "false"  # Nobody could read them there.
         with server_process(listener, temporary=True):
             try:
                 yield True

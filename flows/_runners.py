@@ -8,18 +8,20 @@ from typing import Any
 from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner, ThreadPoolTaskRunner
 
 from ..tasks.errors import UserError
-from ..tasks.lifetime import exit_with_parent
+from ..tasks.lifetime import collect_seldom, exit_with_parent
 from ..tasks.settings import Settings
 
-# Each process needs about a gigabyte.
 MOST_PROCESSES = 8
+# Each process needs about a gigabyte, and the flow and the rest of the machine need theirs.
+MEMORY_PER_PROCESS = 1_900_000_000
 # A process a core already fills the machine; threads on top would only contend.
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS"], "1")
 
 
 def process_count(settings: Settings) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return settings.processes or min(cores or 1, MOST_PROCESSES)
+    room = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // MEMORY_PER_PROCESS
+    return settings.processes or min(cores or 1, room or 1, MOST_PROCESSES)
 
 
 @contextmanager
@@ -32,6 +34,11 @@ def inherited(variables: dict[str, str]) -> Iterator[None]:
     finally:
         for name in added:
             del os.environ[name]
+
+
+def start_process() -> None:
+    exit_with_parent()
+    collect_seldom()
 
 
 def dask_runner(address: str) -> TaskRunner[Any]:
@@ -52,7 +59,7 @@ def shard_runner(settings: Settings, shards: int) -> Iterator[TaskRunner[Any]]:
         if not settings.dask_scheduler:
             stack.enter_context(inherited(ONE_THREAD))
             workers = min(process_count(settings), shards)
-            yield stack.enter_context(ProcessPoolTaskRunner(workers, initializer=exit_with_parent))
+            yield stack.enter_context(ProcessPoolTaskRunner(workers, initializer=start_process))
             return
         try:
             runner = stack.enter_context(dask_runner(settings.dask_scheduler))

@@ -9,7 +9,7 @@ from prefect.futures import as_completed
 from ..tasks.errors import UserError
 from ..tasks.recipe import Recipe, load_recipe
 from ..tasks.settings import load_settings, write_templates
-from ..tasks.tagging import plan_shards, preprocess_shard, rank_shard, store_tags
+from ..tasks.tagging import plan_shards, store_tags, tag_shard
 from ..tasks.warehouse.shards import totals
 from ._audiences import update_audiences
 from ._run import Run, say
@@ -33,18 +33,14 @@ def read_recipe(run: Run, **overrides: Any) -> Recipe:
 
 
 def work_shards(run: Run, shards: list[Path], recipe: Recipe, tagged: dict[Path, int]) -> None:
-    """Preprocess and rank the shards. `tagged` gains each one as its preprocessing ends."""
+    """Tag the shards that are not in `tagged`, which gains each one as it ends."""
+    due = [shard for shard in shards if shard not in tagged]
     with shard_runner(recipe.settings, len(shards)) as runner:
-        due = [shard for shard in shards if shard not in tagged]
-        futures = {runner.submit(preprocess_shard, {"shard": s, "recipe": recipe}): s for s in due}
+        futures = {runner.submit(tag_shard, {"shard": s, "recipe": recipe}): s for s in due}
         for future in as_completed(list(futures)):
             tagged[futures[future]] = future.result()
             share = len(tagged) / len(shards)
-            run.progress(15 + 50 * share, f"POS-tagged shard {len(tagged)} of {len(shards)}")
-        ranked = [runner.submit(rank_shard, {"shard": s, "recipe": recipe}) for s in shards]
-        for done, future in enumerate(as_completed(ranked), 1):
-            future.result()
-            run.progress(65 + 25 * done / len(shards), f"Ranked shard {done} of {len(shards)}")
+            run.progress(15 + 70 * share, f"Tagged shard {len(tagged)} of {len(shards)}")
 
 
 def run_shards(run: Run, shards: list[Path], recipe: Recipe) -> int:

@@ -1,10 +1,16 @@
-"""Child processes that never outlive their parent, even after `kill -9`."""
+"""Processes that start quickly, and never outlive their parent, even after `kill -9`."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable
+
+
+def collect_seldom() -> None:
+    """At its usual rate, the garbage collector takes a third of Prefect's and torch's imports."""
+    gc.set_threshold(200_000)
 
 
 def exit_with_parent(last_act: Callable[[], None] = lambda: None) -> None:

@@ -26,24 +26,16 @@ def plan_shards(workspace: Workspace, recipe: Recipe, processes: int) -> shards.
 
 
 @task(cache_policy=NO_CACHE)
-def preprocess_shard(shard: Path, recipe: Recipe) -> int:
-    """Filter, clean and POS-tag a shard's tweets. Returns how many needed the tagger."""
+def tag_shard(shard: Path, recipe: Recipe) -> int:
+    """Clean and POS-tag a shard's tweets, and rank its users. Gives how many needed the tagger."""
+    from .ranking.shard import rank_users
     from .text.analyse import analyse
 
-    tweets = pl.read_parquet(sorted(shard.glob(shards.TWEETS)), glob=False)
-    analysed = analyse(tweets, recipe)
+    analysed = analyse(pl.read_parquet(sorted(shard.glob(shards.TWEETS)), glob=False), recipe)
     write_whole(analysed.drop("was_tagged"), shard / shards.ANALYSED)
-    return int(analysed["was_tagged"].sum())
-
-
-@task(cache_policy=NO_CACHE)
-def rank_shard(shard: Path, recipe: Recipe) -> None:
-    """Run TextRank and the interests ranker for a shard's users."""
-    from .ranking.shard import rank_users
-
-    analysed = pl.read_parquet(shard / shards.ANALYSED, glob=False)
     for name, table in rank_users(analysed, recipe).items():
         write_whole(table, shard / f"{name}.parquet")
+    return int(analysed["was_tagged"].sum())
 
 
 @task(cache_policy=NO_CACHE)

@@ -10,7 +10,7 @@ from fieldmarks.tasks.importing import import_files
 from fieldmarks.tasks.recipe import load_recipe
 from fieldmarks.tasks.settings import load_settings
 from fieldmarks.tasks.sources.options import ImportOptions
-from fieldmarks.tasks.tagging import plan_shards, preprocess_shard, rank_shard, store_tags
+from fieldmarks.tasks.tagging import plan_shards, store_tags, tag_shard
 from fieldmarks.tasks.warehouse.publish import publish
 
 ROOT = Path(__file__).parents[1]
@@ -62,9 +62,7 @@ def tag(workspace, rows=(), **settings):
         import_files.fn(workspace, [path], ImportOptions())
     recipe = load_recipe(workspace, load_settings(workspace, **settings))
     plan = plan_shards.fn(workspace, recipe, 2)
-    tagged = sum(preprocess_shard.fn(shard, recipe) for shard in plan.shards)
-    for shard in plan.shards:
-        rank_shard.fn(shard, recipe)
+    tagged = sum(tag_shard.fn(shard, recipe) for shard in plan.shards)
     if plan.is_needed:
         store_tags.fn(workspace, plan, recipe)
     publish(workspace)

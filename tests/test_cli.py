@@ -10,7 +10,7 @@ from tests.corpus import EXAMPLES, example_rows, tag, timelines, write_csv
 
 def test_tag_reports_progress_counts_tags_and_provenance(cli, workspace, published):
     done = cli("tag", EXAMPLES, "--top", 4)
-    assert "Ranked shard 1 of 1" in done.stderr
+    assert "Tagged shard 1 of 1" in done.stderr
     assert "wren_velodrome" in done.stdout
     assert str(workspace.results) in done.stdout
     assert published(workspace, "SELECT DISTINCT max(rank) FROM user_tags GROUP BY method") == [

@@ -33,7 +33,12 @@ def start(workspace, *arguments, **options):
 
 
 def read_until(process, text):
-    assert any(text in line for line in process.stderr), f"it never said {text!r}"
+    said = []
+    for line in process.stderr:
+        if text in line:
+            return
+        said.append(line)
+    pytest.fail(f"It never said {text!r}:\n{''.join(said)}")
 
 
 def test_after_a_kill_nothing_is_left_behind_and_the_next_run_resumes(
@@ -43,7 +48,7 @@ def test_after_a_kill_nothing_is_left_behind_and_the_next_run_resumes(
     tag(workspace, ROWS[:10])
     before = snapshot(workspace)
     process = start(workspace, write_csv(tmp_path / "all.csv", ROWS), "--shards", 8)
-    read_until(process, "POS-tagged shard 2 of")
+    read_until(process, "Tagged shard 2 of")
     children = process.children(recursive=True)
     process.kill()
     assert len(children) >= 2
@@ -56,7 +61,7 @@ def test_after_a_kill_nothing_is_left_behind_and_the_next_run_resumes(
 
 def test_a_run_outlives_a_dead_shard_process(cli, workspace, tmp_path, clean_results):
     process = start(workspace, write_csv(tmp_path / "all.csv", ROWS), "--shards", 8)
-    read_until(process, "POS-tagged shard 1 of")
+    read_until(process, "Tagged shard 1 of")
     next(child for child in process.children() if "spawn_main" in str(child.cmdline())).kill()
     _, said = process.communicate(timeout=200)
     assert (process.returncode, "A shard process died" in said) == (0, True), said
@@ -95,7 +100,7 @@ def test_overlapping_runs_queue(cli, workspace, published):
 def test_ctrl_c_stops_a_run_and_its_processes(cli, workspace, tmp_path):
     path = write_csv(tmp_path / "all.csv", ROWS)
     process = start(workspace, path, "--shards", 24, start_new_session=True)
-    read_until(process, "POS-tagged shard 1 of")
+    read_until(process, "Tagged shard 1 of")
     children = process.children(recursive=True)
     os.killpg(process.pid, signal.SIGINT)
     assert still_running([process, *children], 30) == []

@@ -5,7 +5,7 @@ import pytest
 
 from fieldmarks.tasks.recipe import load_recipe
 from fieldmarks.tasks.settings import Settings
-from fieldmarks.tasks.tagging import plan_shards, preprocess_shard
+from fieldmarks.tasks.tagging import plan_shards, tag_shard
 from fieldmarks.tasks.text.lists import DATA
 from fieldmarks.tasks.warehouse.migrations import migrate
 from fieldmarks.tasks.workspace import Workspace
@@ -64,8 +64,8 @@ def test_finished_shards_survive_interruptions_and_new_tweets(workspace, publish
     rows = example_rows()
     total = tag(workspace, rows[1:], foreign_users=[row["author"] for row in rows])
     recipe = load_recipe(workspace, Settings(shards=8))
-    finished = preprocess_shard.fn(plan_shards.fn(workspace, recipe, 2).shards[0], recipe)
-    finished += preprocess_shard.fn(plan_shards.fn(workspace, recipe, 2).shards[1], recipe)
+    finished = tag_shard.fn(plan_shards.fn(workspace, recipe, 2).shards[0], recipe)
+    finished += tag_shard.fn(plan_shards.fn(workspace, recipe, 2).shards[1], recipe)
     rest = tag(workspace, rows[:1], shards=3)
     [(used,)] = published(workspace, "SELECT count(*) FROM tweet_status WHERE status = 'used'")
     assert (total, finished > 0, finished + rest) == (0, True, used)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...tasks.errors import UserError
-from ...tasks.lifetime import exit_with_parent
+from ...tasks.lifetime import collect_seldom, exit_with_parent
 from .guard import guarded
 from .retrying import retrying
 
@@ -46,21 +46,39 @@ def listen(port: int) -> socket.socket:
         ) from error
 
 
+def create_tables(home: Path) -> None:
+    """Give a temporary server its database directly. Prefect's migrations take two seconds."""
+    from prefect.server.database.orm_models import Base
+    from sqlalchemy import URL, create_engine
+    from sqlalchemy.schema import CreateIndex, CreateTable
+
+    with create_engine(URL.create("sqlite", database=str(home / "prefect.db"))).begin() as db:
+        db.exec_driver_sql("PRAGMA synchronous = OFF")
+        for table in Base.metadata.tables.values():
+            db.execute(CreateTable(table))
+            # Only these decide anything, and `create_all` fails on a repeated name among the rest.
+            for index in (index for index in table.indexes if index.unique):
+                db.execute(CreateIndex(index))
+
+
 def run_server(listener: socket.socket, temporary: bool) -> None:
     home = os.environ["PREFECT_HOME"]
     exit_with_parent(lambda: shutil.rmtree(home, ignore_errors=True) if temporary else None)
     os.setpgid(0, 0)  # Out of reach of Ctrl-C, so that runs can still report their last state.
     if temporary:
+        collect_seldom()
         os.environ.update(
             PREFECT_SERVER_UI_ENABLED="false",
             PREFECT_SERVER_REGISTER_BLOCKS_ON_START="false",
             PREFECT_SERVER_LOGGING_LEVEL="CRITICAL",
+            PREFECT_SERVER_DATABASE_MIGRATE_ON_START="false",
         )
+        create_tables(Path(home))
 
     import uvicorn
     from prefect.server.api.server import create_app
 
-    app = guarded(retrying(create_app(ephemeral=temporary, final=True)))
+    app = guarded(retrying(create_app(ephemeral=temporary, webserver_only=temporary, final=True)))
     config = uvicorn.Config(
         app,
         log_level="error",
@@ -75,7 +93,7 @@ def run_server(listener: socket.socket, temporary: bool) -> None:
 def server_process(
     listener: socket.socket, *, temporary: bool
 ) -> Iterator[multiprocessing.process.BaseProcess]:
-    """Serve on `listener` for the body. A temporary server has no UI and no scheduler."""
+    """Serve on `listener` for the body. A temporary server has no UI, scheduler or task history."""
     spawn = multiprocessing.get_context("spawn")
     server = spawn.Process(target=run_server, args=(listener, temporary))
     with listener:

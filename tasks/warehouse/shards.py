@@ -17,7 +17,7 @@ from ..recipe import Recipe
 from ..workspace import Workspace
 from .connection import Connection, connect, execute, frame, transaction
 
-TWEETS_PER_SHARD = 60_000
+TWEETS_PER_SHARD = 100_000
 TAGS_PER_PART = 1_500_000
 TWEETS, ANALYSED = "data_*.parquet", "analysed.parquet"
 
