@@ -1,12 +1,9 @@
 """The `fieldmarks` command."""
 
 import argparse
-import atexit
-import gc
 import os
 import sys
 from importlib import import_module
-from pkgutil import iter_modules
 
 from ..tasks.errors import advice
 from ..tasks.lifetime import collect_seldom
@@ -21,17 +18,14 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--workspace", metavar="FOLDER", help=commands.WORKSPACE_HELP)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in iter_modules(commands.__path__):
-        register = getattr(import_module(f"{commands.__name__}.{module.name}"), "register", None)
-        if register:
-            register(subparsers)
+    for name in commands.MODULES:
+        import_module(f"{commands.__name__}.{name}").register(subparsers)
     return parser
 
 
 def main(argv: list[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
     collect_seldom()
-    atexit.register(gc.freeze)  # Or Python spends half a second collecting on its way out.
     try:
         args.handler(args)
         sys.stdout.flush()

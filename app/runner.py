@@ -94,8 +94,10 @@ def run_flow(
         try:
             run = flow(workspace=workspace.root, **parameters)
         except ParameterTypeError as error:
-            raise UserError(str(error)) from error
+            # The first line speaks of a flow run, and each of the others names a parameter.
+            problems = (line.strip(" -") for line in str(error).splitlines()[1:])
+            raise UserError(f"{'; '.join(problems)}.") from error
     width = max(map(len, run.counts), default=0)
-    lines = [f"  {label:<{width}}  {count:>11,}" for label, count in run.counts.items()]
+    lines = [f"  {label:<{width}}  {count:>11}" for label, count in run.shown_counts()]
     print("", *map(printable, lines + run.notes), sep="\n")
     return run

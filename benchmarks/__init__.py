@@ -1,1 +1,1 @@
-"""Scripts that measure the figures in docs/figures. Run them with `python -m`."""
+"""Scripts that measure the figures in docs/figures.md. Run them with `python -m`."""

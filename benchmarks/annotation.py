@@ -26,8 +26,8 @@ from fieldmarks.tasks.annotation.store import Store, open_store
 from fieldmarks.tasks.ner.spans import Sentence, Span
 from fieldmarks.tasks.warehouse.migrations import migrate
 from fieldmarks.tasks.workspace import Workspace
+from tests.annotation.serving import Served, served
 
-from .annotation_server import Served, served
 from .annotation_workers import Honest
 
 WORKERS, STORED, TWEETS, GOLD, SECONDS = 50, 100_000, 60_000, 1000, 10

@@ -1,4 +1,4 @@
-"""Kill runs at random moments under a reader: python -m benchmarks.kills CORPUS.parquet WORK
+"""Kill runs at random moments under a reader: python -m benchmarks.kills DATA WORK
 
 Tweets arrive in batches. Each run is killed with SIGKILL at a random moment, and after every fifth
 batch one runs to its end, so that there is always work to interrupt and results to replace.
@@ -17,18 +17,13 @@ import duckdb
 import polars as pl
 import psutil
 
-from .measure import FIELDMARKS, fieldmarks, serving
+from tests.corpus import RESULT_TABLES
+from tests.serving import FIELDMARKS, serve
 
-TABLES = [
-    "users",
-    "tweets",
-    "tweet_status",
-    "tokens",
-    "user_stems",
-    "idf",
-    "user_tags",
-    "tag_tweets",
-]
+from .corpus import PAPER_TWEETS, write_corpus
+from .measure import fieldmarks
+
+USERS = 632
 # A whole run leaves every tweet with a status, and IDF in step with the counts.
 IS_WHOLE = """SELECT (SELECT count(*) FROM tweets) = (SELECT count(*) FROM tweet_status)
     AND (SELECT sum(user_count) FROM idf) = (SELECT count(*) FROM user_stems)
@@ -49,7 +44,8 @@ def keep_reading(results: Path, stop: Event) -> None:
 
 def digests(workspace: Path) -> list[object]:
     with duckdb.connect(workspace / "results.duckdb", read_only=True) as db:
-        return [db.execute(f"SELECT sum(hash(t)) FROM {name} t").fetchall() for name in TABLES]
+        tables = ["tweets", *RESULT_TABLES]
+        return [db.execute(f"SELECT sum(hash(t)) FROM {name} t").fetchall() for name in tables]
 
 
 def kill_during(workspace: Path, file: Path, seconds: float) -> int | None:
@@ -68,7 +64,7 @@ def kill_during(workspace: Path, file: Path, seconds: float) -> int | None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--kills", type=int, default=30)
     args = parser.parse_args()
@@ -76,7 +72,8 @@ def main() -> None:
     for folder in (killed, clean):
         shutil.rmtree(folder, ignore_errors=True)
     args.work.mkdir(parents=True, exist_ok=True)
-    tweets = pl.read_parquet(args.corpus).sample(fraction=1, shuffle=True, seed=0)
+    corpus = write_corpus(args.data, args.work / "corpus.parquet", USERS, PAPER_TWEETS, seed=0)
+    tweets = pl.read_parquet(corpus).sample(fraction=1, shuffle=True, seed=0)
     batches = tweets.iter_slices(len(tweets) // (2 * args.kills))
     files: list[Path] = []
 
@@ -86,7 +83,7 @@ def main() -> None:
         return files[-1]
 
     rng, spawn, orphans = random.Random(0), multiprocessing.get_context("spawn"), []
-    with serving(killed):
+    with serve(killed):
         seconds = fieldmarks(killed, "tag", next_file(), "--shards", 4).seconds
         stop = spawn.Event()
         reader = spawn.Process(target=keep_reading, args=(killed / "results.duckdb", stop))

@@ -1,162 +1,115 @@
-"""Time tagging through each interface: python -m benchmarks.speed DATA CORPUS.parquet WORK
+"""Time every feature through every interface: python -m benchmarks.speed DATA WORK
 
-CORPUS has the columns post_id, author, created_at and text. Peers get every core too, on a sample
-of users whose time is scaled up to the corpus; their start-up is not counted, and ours is.
+The large inputs are made from a new seed each time. Everything takes about an hour on two cores,
+and 30 GB of disk under WORK.
 """
 
 import argparse
-import multiprocessing
 import os
-import shutil
+import platform
+import secrets
 import sys
 import time
-import timeit
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
-from statistics import median
 
-import httpx
-import polars as pl
+import psutil
 
-from .measure import fieldmarks, serving, timed
-from .peers import default_size_tagger, peer_tags
+from fieldmarks.flows._runners import process_count
+from fieldmarks.tasks.settings import Settings
+from tests.corpus import EXAMPLES
+from tests.serving import serve
 
-EXAMPLES = Path(__file__).parents[1] / "examples/tweets.csv"
-# How many users each peer tags, and what it needs.
-SAMPLES = {
-    "plain recipe": (24, "stanza"),
-    "YAKE": (200, "yake"),
-    "pytextrank": (40, "en_core_web_sm"),
-    "KeyBERT": (16, "keybert"),
-}
+from .corpus import PAPER_TWEETS, PAPER_USERS, write_corpus
+from .features import Input, time_features
+from .measure import Cost, fieldmarks, fresh, timed, typical
+from .peer_speed import time_peers
+from .scale import describe_stages, poster_estimate
+
+PARTS = ["start", "peers", "scale", "small", "large"]
 EMPTY_FLOW = "from prefect import flow\nflow(lambda: None, name='empty')()"
-
-
-def fresh(folder: Path) -> Path:
-    shutil.rmtree(folder, ignore_errors=True)
-    return folder
-
-
-def typical(work: Path, *arguments: object) -> float:
-    return median(fieldmarks(work, *arguments).seconds for _ in range(3))
+# Users, and tweets each.
+EXTREMES = {"One user": (1, 200_000), "A million users": (1_000_000, 2)}
 
 
 def empty_flow(work: Path, address: str = "") -> float:
-    """Seconds for a flow that does nothing, on the given server or a temporary one."""
+    """Seconds for a flow that does nothing, on the given server or on Prefect's temporary one."""
     settings = [f"PREFECT_HOME={work / 'prefect'}", "PREFECT_SERVER_ANALYTICS_ENABLED=false"]
     settings += ["DO_NOT_TRACK=1", *([f"PREFECT_API_URL={address}/api"] if address else [])]
-    return median(
-        timed("env", *settings, sys.executable, "-c", EMPTY_FLOW).seconds for _ in range(3)
-    )
+    return timed("env", *settings, sys.executable, "-c", EMPTY_FLOW).seconds
 
 
-def deployment(address: str, name: str, **parameters: object) -> float:
-    """Seconds from triggering a deployment to its end."""
-    with httpx.Client(base_url=f"{address}/api") as api:
-        found = next(d for d in api.post("deployments/filter").json() if d["name"] == name)
-        start = time.perf_counter()
-        run = api.post(
-            f"deployments/{found['id']}/create_flow_run", json={"parameters": parameters}
-        )
-        while (
-            state := api.get(f"flow_runs/{run.json()['id']}").json()["state_type"]
-        ) != "COMPLETED":
-            assert state not in ("FAILED", "CRASHED"), state
-            time.sleep(0.2)
-    return time.perf_counter() - start
+def time_start(work: Path) -> None:
+    def tag_examples() -> float:
+        for name in ("results.duckdb", "private/warehouse.duckdb"):
+            (workspace / name).unlink(missing_ok=True)
+        return fieldmarks(workspace, "tag", EXAMPLES).seconds
+
+    def compare(name: str, address: str = "") -> None:
+        ours, empty = typical(tag_examples), typical(partial(empty_flow, work, address))
+        print(f"Examples, {name}: {ours:.2f} s, {ours / empty:.2f} × an empty flow's {empty:.2f}")
+
+    workspace = fresh(work / "examples")
+    empty_flow(work)  # The first one also creates Prefect's database.
+    compare("no server")
+    with serve(workspace) as served:
+        time.sleep(5)  # Let the worker finish starting.
+        compare("served", served.url)
 
 
-def time_examples(work: Path) -> None:
-    alone = median(fieldmarks(fresh(work / "small"), "tag", EXAMPLES).seconds for _ in range(3))
-    print(f"examples, no server: {alone:.2f} s; an empty flow: {empty_flow(work):.2f} s")
-    with serving(small := fresh(work / "small")) as address:
-
-        def emptied() -> Path:
-            for name in ("results.duckdb", "private/warehouse.duckdb"):
-                (small / name).unlink(missing_ok=True)
-            return small
-
-        served = median(fieldmarks(emptied(), "tag", EXAMPLES).seconds for _ in range(3))
-        print(f"examples, served: {served:.2f} s; an empty flow: {empty_flow(work, address):.2f} s")
-        emptied()
-        print(f"examples, deployment: {deployment(address, 'tag', files=[str(EXAMPLES)]):.2f} s")
+def time_tagging(name: str, corpus: Path, work: Path) -> Cost:
+    cost = fieldmarks(fresh(work / "tagged"), "tag", corpus)
+    print(f"{name}: {cost} ({describe_stages(cost)})")
+    return cost
 
 
-def time_corpus(corpus: Path, work: Path) -> float:
-    tweets = pl.read_parquet(corpus)
-    extra = tweets.sample(fraction=0.01, seed=0).with_columns(
-        post_id="9" + pl.col("post_id"), text=pl.col("text") + " again"
-    )
-    # Dealt out in turn, so that every user gets some.
-    users = tweets["author"].unique().sort()
-    extra = extra.with_columns(
-        author=users.gather(pl.int_range(len(extra), eager=True) % len(users))
-    )
-    extra.write_parquet(work / "extra.parquet")
-    del tweets
-    full = fieldmarks(large := fresh(work / "large"), "tag", corpus, echo=True)
-    print(f"{len(users):,} users, no server: {full}")
-    print(f"show: {typical(large, 'show', users[0]):.2f} s")
-    commonest = "SELECT tag, count(*) FROM user_tags GROUP BY 1 ORDER BY 2 DESC LIMIT 9"
-    print(f"sql: {typical(large, 'sql', commonest):.2f} s")
-    with serving(large) as address:
-        print(f"nothing new: {typical(large, 'tag', corpus):.2f} s; ", end="")
-        print(f"an empty flow: {empty_flow(work, address):.2f} s")
-        print(f"1% more: {fieldmarks(large, 'tag', work / 'extra.parquet', echo=True)}")
-    return full.seconds
+def time_scale(data: Path, work: Path, seed: int, paper: Cost) -> None:
+    corpus = partial(write_corpus, data, work / "scaled.parquet", seed=seed + 1)
+    for name, shape in EXTREMES.items():
+        time_tagging(name, corpus(*shape), work)
+    tenfold = time_tagging("Ten times paper scale", corpus(10 * PAPER_USERS, PAPER_TWEETS), work)
+    print(f"That is {tenfold.seconds / paper.seconds:.1f} × paper scale's time")
+    tweets, stored = 10 * PAPER_USERS * PAPER_TWEETS, (work / "tagged/results.duckdb").stat()
+    print(poster_estimate(tenfold, tweets, process_count(Settings()), stored.st_size))
+    fresh(work / "tagged")
 
 
-def time_interests(corpus: Path, work: Path) -> float:
-    """Seconds that the interests method adds to a run, scaled up from one shard on one thread."""
-    from fieldmarks.tasks.ranking.shard import interest_tags
-    from fieldmarks.tasks.ranking.stems import score_stems
-    from fieldmarks.tasks.ranking.tokens import read_tokens
-    from fieldmarks.tasks.recipe import load_recipe
-    from fieldmarks.tasks.settings import Settings
-    from fieldmarks.tasks.warehouse.shards import TWEETS_PER_SHARD
-    from fieldmarks.tasks.workspace import Workspace
-    from training.timelines import analysed
-
-    tweets, workspace = pl.read_parquet(corpus), Workspace(fresh(work / "one-shard"))
-    sample = tweets.sort("author").head(TWEETS_PER_SHARD)
-    tokens = read_tokens(analysed({"sample": sample}, workspace))
-    rank = partial(interest_tags, tokens, score_stems(tokens), load_recipe(workspace, Settings()))
-    seconds = median(timeit.repeat(rank, timer=time.process_time, repeat=3, number=1))
-    return seconds * len(tweets) / len(sample) / (os.cpu_count() or 1)
-
-
-def time_peer(name: str, corpus: Path, work: Path) -> float:
-    timelines = pl.read_parquet(corpus).group_by("author").agg("text").sort("author")["text"]
-    sample, cores = timelines.sample(SAMPLES[name][0], seed=0).to_list(), os.cpu_count() or 1
-    tag = partial(peer_tags, name, work)
-    with multiprocessing.get_context("spawn").Pool(cores, tag, (sample[0][:5],)) as pool:
-        pool.map(time.sleep, [1] * 2 * cores, 1)  # Wait until every process has loaded.
-        start = time.perf_counter()
-        pool.map(tag, sample, 1)
-        return (time.perf_counter() - start) * len(timelines) / len(sample)
+def inputs(data: Path, corpus: Path) -> dict[str, Input]:
+    rodrigues = data / "crowd/rodrigues"
+    return {
+        "small": Input(
+            EXAMPLES, EXAMPLES.with_name("crowd_labels.csv"), data / "ner/tweebank-ner/dev.bio", 1
+        ),
+        "large": Input(corpus, rodrigues / "answers.conll", data / "ner/btc/btc.train", 100),
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("data", "corpus", "work"):
-        parser.add_argument(name, type=Path)
-    parser.add_argument("--only", nargs="+", default=["examples", "corpus", "interests", "peers"])
+    for name in ("data", "work"):
+        parser.add_argument(name, type=lambda text: Path(text).resolve())
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
-    work = args.work.resolve()
+    data, work = args.data, args.work
     work.mkdir(parents=True, exist_ok=True)
-    if "examples" in args.only:
-        time_examples(work)
-    ours = time_corpus(args.corpus, work) if "corpus" in args.only else None
-    if "interests" in args.only:
-        print(f"of which the interests method: {time_interests(args.corpus, work):.1f} s")
+    gigabytes = psutil.virtual_memory().total / 1e9
+    print(f"{platform.platform()}, {os.cpu_count()} cores, {gigabytes:.0f} GB; seed {args.seed}")
+    corpus = write_corpus(data, work / "paper.parquet", PAPER_USERS, PAPER_TWEETS, args.seed)
+    if "start" in args.only:
+        time_start(work)
+    if {"peers", "scale"} & set(args.only):
+        paper = time_tagging("Paper scale", corpus, work)
     if "peers" in args.only:
-        default_size_tagger(args.data, work)
-        for name in (name for name, (_, module) in SAMPLES.items() if find_spec(module)):
-            seconds = time_peer(name, args.corpus, work)
-            print(
-                f"{name}: {seconds:,.0f} s" + (f", {seconds / ours:.1f} times ours" if ours else "")
-            )
+        for name, spent in time_peers(data, corpus, work):
+            print(f"{name}: {spent:,.0f} s, {spent / paper.seconds:.1f} × ours")
+    if "scale" in args.only:
+        time_scale(data, work, args.seed, paper)
+    for size, given in inputs(data, corpus).items():
+        if size not in args.only:
+            continue
+        for feature, interface, spent in time_features(given, work / size):
+            print(f"{size:6}{interface:11}{spent:8.2f} s  {feature}", flush=True)
 
 
 if __name__ == "__main__":

@@ -16,10 +16,11 @@ from fieldmarks.tasks.ranking.shard import rank_users
 from fieldmarks.tasks.recipe import load_recipe
 from fieldmarks.tasks.settings import Settings
 from fieldmarks.tasks.workspace import Workspace
+from tests.serving import FIELDMARKS
 from training.corpora import read_timelines
 from training.timelines import analysed_timelines
 
-from .measure import FIELDMARKS, fieldmarks
+from .measure import fieldmarks
 from .peers import peer_tags
 
 USERS_PER_FILE = 30

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ..tasks.importing import import_files
 from ..tasks.sources.options import ImportOptions
-from ._run import Run
+from ._run import Run, as_flow, say
 
 FileOptions = Annotated[
     ImportOptions, Field(description="How to read the files, where they don't say.")
@@ -16,7 +16,7 @@ NO_OPTIONS = ImportOptions()
 
 
 def add_files(run: Run, files: list[Path], options: ImportOptions = NO_OPTIONS) -> None:
-    imported = import_files(run.workspace, files, options)
+    imported = import_files(run.workspace, files, options, as_flow(say))
     run.inputs += imported.inputs
     # Without the author: a user who is forgotten later must not linger in `runs`.
     run.settings |= options.model_dump(exclude={"author"})

@@ -3,15 +3,16 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 from uuid import UUID
 
-from filelock import FileLock, Timeout
 from prefect import get_run_logger
 from prefect.artifacts import (
     create_markdown_artifact,
@@ -22,6 +23,7 @@ from prefect.runtime import deployment, flow_run
 from pydantic import Field
 
 from ..tasks.errors import UserError, advice
+from ..tasks.locking import locked
 from ..tasks.warehouse.migrations import migrate, refuse_newer
 from ..tasks.warehouse.publish import publish
 from ..tasks.warehouse.runs import record_run
@@ -60,8 +62,14 @@ class Run:
         else:
             update_progress_artifact(self.bar, percent, description=as_text(message))
 
+    def shown_counts(self) -> list[tuple[str, str]]:
+        return [
+            (name, format(count, ",.2f" if name.startswith("dollars") else ","))
+            for name, count in self.counts.items()
+        ]
+
     def markdown(self) -> str:
-        table = [f"| {as_text(name)} | {value:,} |" for name, value in self.counts.items()]
+        table = [f"| {as_text(name)} | {count} |" for name, count in self.shown_counts()]
         header = ["| What | Count |", "|:--|--:|"] if table else []
         return "\n\n".join([*map(as_text, self.notes), "\n".join(header + table)])
 
@@ -76,6 +84,11 @@ def say(message: str) -> None:
     get_run_logger().info("%s", message, extra={"for_user": True})
 
 
+def as_flow(report: Callable[..., None]) -> Callable[..., None]:
+    """For a task to report through: the command line shows the flow's lines, not a task's."""
+    return partial(copy_context().run, report)
+
+
 def find_workspace(folder: Path | None) -> Workspace:
     # A deployment may start in a temporary folder, where a relative workspace would vanish.
     if (
@@ -88,21 +101,15 @@ def find_workspace(folder: Path | None) -> Workspace:
 
 @contextmanager
 def exclusive(workspace: Workspace) -> Iterator[None]:
-    """Wait for the workspace. The system drops this lock when its process dies."""
+    """Hold the workspace, with an empty scratch folder."""
     workspace.private.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(workspace.lock)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        say("Waiting for another run in this workspace to finish")
-        lock.acquire()
-    try:
+    with locked(workspace, say):
         shutil.rmtree(workspace.scratch, ignore_errors=True)
         workspace.scratch.mkdir()
-        yield
-    finally:
-        shutil.rmtree(workspace.scratch, ignore_errors=True)
-        lock.release()
+        try:
+            yield
+        finally:
+            shutil.rmtree(workspace.scratch, ignore_errors=True)
 
 
 @contextmanager
@@ -134,6 +141,7 @@ def workspace_run(folder: Path | None) -> Iterator[Run]:
             migrate(run.workspace)
             with recorded(run):
                 yield run
+            say("Publishing")
             publish(run.workspace)
     except Exception as error:
         message = advice(error)

@@ -2,18 +2,11 @@
 
 import base64
 from collections.abc import Callable, Sequence
-from contextvars import copy_context
-from functools import partial
 from typing import Any
 
 from prefect.artifacts import create_image_artifact, create_markdown_artifact
 
-from ._run import Run, as_text
-
-
-def as_flow(report: Callable[..., None]) -> Callable[..., None]:
-    """For a task to report through: the command line shows the flow's lines, not a task's."""
-    return partial(copy_context().run, report)
+from ._run import Run, as_flow, as_text
 
 
 def stage(run: Run, start: float, end: float, doing: str) -> Callable[[float], None]:

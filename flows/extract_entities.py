@@ -1,23 +1,36 @@
 """Entities of the stored tweets."""
 
+from pathlib import Path
+
 from prefect import flow
 
+from ..tasks.extracting import extract_shard, plan_extraction
 from ..tasks.ner.versions import current_name
+from ..tasks.settings import load_settings
+from ..tasks.warehouse.ner import add_entities
 from ._run import Run, WorkspaceFolder, workspace_run
-from ._showing import stage
+from ._runners import process_count
+from ._shards import run_shards
 
 
 @flow
 def extract_entities(workspace: WorkspaceFolder = None) -> Run:
     """Find the entities of the tweets that the current model has not read yet."""
-    from ..tasks.recognising import extract_unread
-
     with workspace_run(workspace) as run:
+        settings = load_settings(run.workspace)
         run.versions["recogniser"] = name = current_name(run.workspace)
-        run.counts |= extract_unread(
-            run.workspace, name, stage(run, 5, 95, f"Finding entities (model: {name})")
-        )
-        if run.counts["tweets read"]:
+        run.progress(5, f"Finding entities (model: {name})")
+        plan = plan_extraction(run.workspace, name, settings, process_count(settings))
+
+        def store(shard: Path, done: int) -> None:
+            """At once, so that a run that was stopped carries on from there."""
+            add_entities(run.workspace, shard, name, plan.digest)
+            total = len(plan.shards)
+            run.progress(5 + 90 * done / total, f"Read shard {done} of {total}")
+
+        found = run_shards(extract_shard, plan.shards, {"model": plan.model}, settings, store)
+        run.counts |= {"tweets read": plan.tweets, "entities found": sum(found)}
+        if plan.tweets:
             run.notes.append('To see them: fieldmarks sql "SELECT * FROM entities"')
         else:
             run.notes.append("There are no new tweets. Add some with `fieldmarks import FILE`.")

@@ -1,15 +1,17 @@
 """Would more labels still help?"""
 
+from functools import partial
 from typing import Annotated
 
 from prefect import flow
-from prefect.utilities.annotations import quote
 from pydantic import Field
 
+from ..tasks.warehouse.ner import replace_study
 from ._consensus import required_crowd
-from ._run import Run, WorkspaceFolder, say, workspace_run
-from ._showing import as_flow, show_study
+from ._run import Run, WorkspaceFolder, workspace_run
+from ._showing import show_study
 from ._training import ConllFiles, Epochs, TestFile, WithCrowd, read_material
+from ._trials import run_trials
 
 
 @flow
@@ -22,9 +24,8 @@ def study_learning_curve(
     workspace: WorkspaceFolder = None,
 ) -> Run:
     """Train on an eighth, a quarter, half and all of the labels, and say if more would help."""
-    from ..tasks.ner.learning_curve import outlook
+    from ..tasks.ner.learning_curve import learning_curve, outlook
     from ..tasks.ner.plots import plot_curve
-    from ..tasks.recognising import measure_curve
 
     with workspace_run(workspace) as run:
         crowd = required_crowd(run) if with_crowd or not files else None
@@ -32,7 +33,9 @@ def study_learning_curve(
         material.require_test_entities()
         run.settings |= {"repeats": repeats, "epochs": epochs}
         run.progress(40, "Training at each size")
-        points = measure_curve(run.workspace, quote(material), repeats, epochs, as_flow(say))  # type: ignore[call-overload]
-        run.notes += [outlook(points, repeats).verdict(), *material.warnings()]
+        shared_out = partial(run_trials, run)
+        points = [*learning_curve(material.corpus, material.held_out, repeats, epochs, shared_out)]
+        replace_study(run.workspace, "learning_curve", points)
+        run.notes += [outlook(points, repeats).verdict(), *map(str, points), *material.warnings()]
         show_study(run, "learning-curve", points, plot_curve(points))
     return run

@@ -1,16 +1,18 @@
 """What the best and the worst workers do to the recogniser."""
 
+from functools import partial
 from typing import Annotated
 
 from prefect import flow
-from prefect.utilities.annotations import quote
 from pydantic import Field, PositiveInt
 
 from ..tasks.errors import UserError
+from ..tasks.warehouse.ner import replace_study
 from ._consensus import required_crowd
-from ._run import Run, WorkspaceFolder, say, workspace_run
-from ._showing import as_flow, show_study
+from ._run import Run, WorkspaceFolder, workspace_run
+from ._showing import show_study
 from ._training import Epochs, TestFile, read_material
+from ._trials import run_trials
 
 
 @flow
@@ -24,9 +26,8 @@ def study_workers(
     workspace: WorkspaceFolder = None,
 ) -> Run:
     """Retrain without the best workers, then without the worst, and compare F1."""
-    from ..tasks.crowd.removal import ranked_workers
+    from ..tasks.crowd.removal import ranked_workers, removal_study
     from ..tasks.ner.plots import plot_removals
-    from ..tasks.recognising import measure_removals
 
     with workspace_run(workspace) as run:
         crowd = required_crowd(run)
@@ -41,9 +42,10 @@ def study_workers(
         material.require_test_entities()
         run.settings |= {"remove": counts, "epochs": epochs}
         run.progress(40, "Training without each group")
-        removals = measure_removals(
-            run.workspace, quote(crowd), quote(material.held_out), counts, epochs, as_flow(say)
-        )  # type: ignore[call-overload]
+        shared_out = partial(run_trials, run)
+        removals = [*removal_study(crowd, material.held_out, counts, epochs, shared_out)]
+        replace_study(run.workspace, "worker_removals", removals)
+        run.notes += map(str, removals)
         if not test:
             run.notes.append(
                 "F1 is against the whole crowd's consensus, which favours its best workers. "

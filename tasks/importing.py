@@ -6,11 +6,13 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from .sources.options import ImportOptions
-from .warehouse.tweets_from_files import ImportReport, add_files
+from .warehouse.tweets_from_files import ImportReport, Say, add_files
 from .workspace import Workspace
 
 
 @task(cache_policy=NO_CACHE)
-def import_files(workspace: Workspace, files: list[Path], options: ImportOptions) -> ImportReport:
+def import_files(
+    workspace: Workspace, files: list[Path], options: ImportOptions, say: Say = print
+) -> ImportReport:
     """Add the files' tweets, all or none, and account for every record."""
-    return add_files(workspace, files, options)
+    return add_files(workspace, files, options, say)

@@ -1,5 +1,6 @@
 """Processes that start quickly, and never outlive their parent, even after `kill -9`."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -11,6 +12,7 @@ from collections.abc import Callable
 def collect_seldom() -> None:
     """At its usual rate, the garbage collector takes a third of Prefect's and torch's imports."""
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # And half a second on the way out.
 
 
 def exit_with_parent(last_act: Callable[[], None] = lambda: None) -> None:

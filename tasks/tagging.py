@@ -1,22 +1,14 @@
-"""The tasks of a tagging run. Shard tasks take a folder, and write their results into it."""
+"""The tasks of a tagging run."""
 
-import uuid
 from pathlib import Path
 
-import polars as pl
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from .recipe import Recipe
+from .shard_files import ANALYSED, read_tweets, write_whole
 from .warehouse import shards
 from .workspace import Workspace
-
-
-def write_whole(table: pl.DataFrame, path: Path) -> None:
-    """A kill leaves either no file at `path` or a complete one."""
-    draft = path.with_suffix(f".{uuid.uuid4().hex}")
-    table.write_parquet(draft, compression="lz4", statistics=False)
-    draft.replace(path)
 
 
 @task(cache_policy=NO_CACHE)
@@ -31,8 +23,8 @@ def tag_shard(shard: Path, recipe: Recipe) -> int:
     from .ranking.shard import rank_users
     from .text.analyse import analyse
 
-    analysed = analyse(pl.read_parquet(sorted(shard.glob(shards.TWEETS)), glob=False), recipe)
-    write_whole(analysed.drop("was_tagged"), shard / shards.ANALYSED)
+    analysed = analyse(read_tweets(shard), recipe)
+    write_whole(analysed.drop("was_tagged"), shard / ANALYSED)
     for name, table in rank_users(analysed, recipe).items():
         write_whole(table, shard / f"{name}.parquet")
     return int(analysed["was_tagged"].sum())

@@ -1,6 +1,5 @@
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import duckdb
@@ -10,8 +9,7 @@ from fieldmarks.app.prefect_host.address import announce
 from fieldmarks.app.prefect_host.server import listen, server_process, use_prefect_home
 from fieldmarks.tasks.warehouse.migrations import migrate
 from fieldmarks.tasks.workspace import Workspace
-
-FIELDMARKS = str(Path(sys.executable).with_name("fieldmarks"))
+from tests.serving import FIELDMARKS
 
 
 def pytest_configure(config):

@@ -1,16 +1,18 @@
-"""A real `fieldmarks serve`, and ways to drive it."""
+"""A real `fieldmarks serve`, and ways to drive it. The benchmarks use it too."""
 
 import re
 import signal
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import httpx
 import psutil
 
-from tests.conftest import FIELDMARKS
+FIELDMARKS = str(Path(sys.executable).with_name("fieldmarks"))
 
 
 def wait_for(condition, seconds=120):
@@ -40,9 +42,10 @@ def still_running(processes, seconds=10):
 class Served:
     process: psutil.Popen
     url: str
+    client: httpx.Client
 
     def api(self, method, path, **body):
-        response = httpx.request(method, f"{self.url}/api/{path}", json=body, timeout=60)
+        response = self.client.request(method, f"{self.url}/api/{path}", json=body, timeout=60)
         response.raise_for_status()
         return response.json() if response.content else None
 
@@ -53,12 +56,12 @@ class Served:
         path = f"deployments/{self.deployment(name)['id']}/create_flow_run"
         return self.api("POST", path, parameters=parameters)["id"]
 
-    def ended(self, run_id):
+    def ended(self, run_id, seconds=300):
         def state():
             state = self.api("GET", f"flow_runs/{run_id}")["state"]
             return state["type"] in ("COMPLETED", "FAILED", "CRASHED") and state
 
-        return wait_for(state, 300)
+        return wait_for(state, seconds)
 
     def artifacts(self, run_id):
         found = self.api("POST", "artifacts/filter", artifacts={"flow_run_id": {"any_": [run_id]}})
@@ -71,7 +74,8 @@ def serve(root, command=FIELDMARKS, **options):
     process = psutil.Popen(arguments, stdout=subprocess.PIPE, text=True, **options)
     try:
         address = next(m for line in process.stdout if (m := re.search(r"http://\S+", line)))
-        yield Served(process, address[0])
+        with httpx.Client() as client:
+            yield Served(process, address[0], client)
     finally:
         if process.poll() is None:
             process.send_signal(signal.SIGINT)

@@ -11,9 +11,8 @@ from filelock import FileLock
 
 from fieldmarks.tasks.warehouse.migrations import migrate
 from fieldmarks.tasks.workspace import Workspace
-from tests.conftest import FIELDMARKS
 from tests.corpus import EXAMPLES, snapshot, spliced_rows, tag, write_csv
-from tests.serving import still_running, wait_for
+from tests.serving import FIELDMARKS, still_running, wait_for
 
 ROWS = spliced_rows(users=24, tweets=60, seed=0)
 

@@ -13,9 +13,8 @@ import pytest
 from fieldmarks.app.prefect_host.deployments import declared_deployments
 from fieldmarks.tasks.workspace import Workspace
 from tests.browser import browser
-from tests.conftest import FIELDMARKS
 from tests.corpus import EXAMPLES, ROOT, timelines, write_csv
-from tests.serving import serve, still_running, wait_for
+from tests.serving import FIELDMARKS, serve, still_running, wait_for
 
 IMPORTS = {"name": {"any_": ["import-tweets"]}}
 

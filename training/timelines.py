@@ -7,10 +7,11 @@ import polars as pl
 from fieldmarks.tasks.ranking.tokens import Tokens, read_tokens
 from fieldmarks.tasks.recipe import load_recipe
 from fieldmarks.tasks.settings import Settings
+from fieldmarks.tasks.shard_files import read_tweets
 from fieldmarks.tasks.sources.options import ImportOptions
 from fieldmarks.tasks.text.analyse import analyse
 from fieldmarks.tasks.warehouse.migrations import migrate
-from fieldmarks.tasks.warehouse.shards import TWEETS, plan_shards
+from fieldmarks.tasks.warehouse.shards import plan_shards
 from fieldmarks.tasks.warehouse.tweets_from_files import add_files
 from fieldmarks.tasks.workspace import Workspace
 
@@ -26,7 +27,7 @@ def analysed(tables: dict[str, pl.DataFrame], workspace: Workspace) -> pl.DataFr
     add_files(workspace, files, ImportOptions())
     recipe = load_recipe(workspace, Settings(shards=1))
     [shard] = plan_shards(workspace, recipe, 1).shards
-    return analyse(pl.read_parquet(sorted(shard.glob(TWEETS))), recipe)
+    return analyse(read_tweets(shard), recipe)
 
 
 def analysed_timelines(data: Path, work: Path, *, held_out: bool = False) -> pl.DataFrame:

@@ -1,10 +1,15 @@
-"""One module per group of commands. Each has `register`, and imports heavy code only when run."""
+"""Each of MODULES registers a group of commands, and imports heavy code only when one runs."""
 
 import argparse
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+# In the order of --help: the main job, tweets in and out, results, entities, the server.
+MODULES = (
+    "tag show sql imports fetch forget similar audiences search trends report export sensitive "
+    "judge crowd ner serve"
+).split()
 WORKSPACE_HELP = "the workspace folder (default: $FIELDMARKS_WORKSPACE, else ./workspace)"
 
 

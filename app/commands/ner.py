@@ -137,7 +137,7 @@ def extract(args: argparse.Namespace) -> None:
     """Fill the table `entities` for new tweets."""
     from ..runner import run_flow
 
-    run_flow("extract_entities", args.workspace)
+    run_flow("extract_entities", args.workspace, ["fieldmarks.tasks.ner.store"])
 
 
 def models(args: argparse.Namespace) -> None:

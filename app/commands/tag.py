@@ -9,6 +9,7 @@ from ...tasks.workspace import Workspace
 from ..terminal import printable
 from . import add_command, existing
 from .import_options import add_import_options, import_options
+from .listing import positive
 
 PRELOAD = ("fieldmarks.tasks.text.compact_tagger", "fieldmarks.tasks.ranking.shard")
 OVERRIDES = ("top", "reposts", "since", "until", "keep_sensitive", "tagger", "shards")
@@ -20,9 +21,9 @@ def day(text: str) -> date:
 
 def register(subparsers: Any) -> None:
     parser = add_command(subparsers, "tag", tag)
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="a file, folder or zip")
     group = parser.add_argument_group("for this run, in place of settings.toml")
-    group.add_argument("--top", type=int, metavar="N", help="tags for each user and method")
+    group.add_argument("--top", type=positive, metavar="N", help="tags for each user and method")
     group.add_argument("--reposts", choices=["include", "exclude"], help="whether reposts count")
     for name, end in (("--since", "first"), ("--until", "last")):
         group.add_argument(name, type=day, metavar="YYYY-MM-DD", help=f"the {end} day to use")
@@ -32,7 +33,7 @@ def register(subparsers: Any) -> None:
         help="publish tags that name a sensitive attribute",
     )
     group.add_argument("--tagger", metavar="MODEL", help="a Stanza English POS package or .pt file")
-    group.add_argument("--shards", type=int, metavar="N", help="how many parts to split users into")
+    group.add_argument("--shards", type=positive, metavar="N", help="parts to split users into")
     add_import_options(parser)
 
 

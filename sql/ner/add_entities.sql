@@ -1,6 +1,6 @@
--- Stores the entities `found` in the tweets of `batch`, and that those tweets were read.
+-- Stores the entities $found in a shard's $tweets, and that those tweets were read.
 INSERT INTO entities BY NAME
-SELECT *, $model AS model FROM found;
+SELECT *, $model AS model FROM read_parquet($found, hive_partitioning = false);
 
 INSERT INTO internal.extracted
-SELECT tweet_id, md5_number_lower(text), $model_digest FROM batch;
+SELECT tweet_id, md5_number_lower(text), $model_digest FROM read_parquet($tweets);

@@ -12,6 +12,7 @@ COPY (
 
     due AS (
         SELECT
+            floor(place * $shards)::INTEGER AS shard,
             user_id,
             stale_users.handle,
             fingerprint,
@@ -25,7 +26,6 @@ COPY (
     )
 
     SELECT
-        hash(due.user_id) % $shards AS shard,
         due.* REPLACE (
             CASE WHEN due.text_key IS DISTINCT FROM known.text_key THEN due.text END AS text
         ),

@@ -5,18 +5,22 @@ WITH current AS (
     SELECT
         user_id,
         count(*) AS tweet_count,
+        min(rowid) AS first_row,
         sum(hash(tweet_id, created_at, kind, text)) AS contents
     FROM tweets
     GROUP BY user_id
 ),
 
 stamped AS (
-    SELECT user_id, handle, tweet_count, hash(contents, handle, $recipe) AS fingerprint
+    SELECT user_id, handle, tweet_count, first_row, hash(contents, handle, $recipe) AS fingerprint
     FROM current
     INNER JOIN internal.accounts USING (user_id)
 )
 
-SELECT stamped.*
+SELECT
+    stamped.*,
+    -- From 0 to 1, in the order of storage. Equal stretches of it hold equally many tweets.
+    (sum(tweet_count) OVER (ORDER BY first_row) - tweet_count) / sum(tweet_count) OVER () AS place
 FROM stamped
 ANTI JOIN internal.user_scores USING (user_id, fingerprint);
 

@@ -1,12 +1,12 @@
 """What do the best and the worst workers do to the recogniser? Leave them out, and see."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from statistics import mean
 from typing import NamedTuple
 
-from ..ner.promotion import evaluate
 from ..ner.spans import Sentence
-from ..ner.training import train
+from ..ner.trials import RunTrials, trained_f1
 from .agreement import WorkerScore, score_workers
 from .consensus import aggregate
 from .graph import WorkerGraph
@@ -20,6 +20,11 @@ class Removal(NamedTuple):
     answers: int  # how many went with them
     f1: float
 
+    def __str__(self) -> str:
+        who = f"the {self.removed} {len(self.workers)}" if self.workers else "nobody"
+        standing = f" (agreement {self.agreement:.2f})" if self.workers else ""
+        return f"Removing {who}{standing}: F1 {self.f1:.1f}"
+
 
 def ranked_workers(crowd: Crowd) -> list[WorkerScore]:
     """Best first."""
@@ -27,7 +32,11 @@ def ranked_workers(crowd: Crowd) -> list[WorkerScore]:
 
 
 def removal_study(
-    crowd: Crowd, test: Sequence[Sentence], counts: Sequence[int], epochs: int | None = None
+    crowd: Crowd,
+    test: Sequence[Sentence],
+    counts: Sequence[int],
+    epochs: int | None,
+    run: RunTrials,
 ) -> Iterator[Removal]:
     """For each count, drop that many workers from the top, then from the bottom, and retrain."""
     ranked = ranked_workers(crowd)
@@ -35,20 +44,17 @@ def removal_study(
     crowd = crowd.only(
         {item for item, tokens in crowd.tokens.items() if tuple(tokens) not in tested}
     )
-    yield Removal("nobody", [], None, 0, trained_f1(crowd, test, epochs))
+    groups: list[tuple[str, list[WorkerScore]]] = [("nobody", [])]
     for side, order in ("best", ranked), ("worst", ranked[::-1]):
-        for gone in (order[:count] for count in counts):
-            names = [score.worker for score in gone]
-            f1 = trained_f1(crowd.without(set(names)), test, epochs)
-            yield Removal(
-                side, names, mean(x.agreement for x in gone), sum(x.items for x in gone), f1
-            )
+        groups += [(side, order[:count]) for count in counts]
+    left = [crowd.without({x.worker for x in gone}) for _, gone in groups]
+    scores = run([partial(consensus_f1, rest, test, epochs) for rest in left])
+    for (side, gone), f1 in zip(groups, scores, strict=True):
+        agreement = mean(x.agreement for x in gone) if gone else None
+        yield Removal(side, [x.worker for x in gone], agreement, sum(x.items for x in gone), f1)
 
 
-def trained_f1(crowd: Crowd, test: Sequence[Sentence], epochs: int | None) -> float:
+def consensus_f1(crowd: Crowd, test: Sequence[Sentence], epochs: int | None) -> float:
     # Without the recogniser's vote: it would double the time and blur the workers' part.
     consensus = aggregate(crowd, score_workers(WorkerGraph.of(crowd)), "sequence")
-    examples = consensus.corpus().examples
-    if not examples:
-        return 0.0
-    return evaluate(train(examples, consensus.tags.labels, epochs=epochs), test)[-1].f1
+    return trained_f1(consensus.corpus(), test, epochs)

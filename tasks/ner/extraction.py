@@ -2,9 +2,20 @@
 
 from collections.abc import Sequence
 
+import polars as pl
+
 from .lattice import Entity
 from .recogniser import Recogniser
 from .tokens import locate, to_characters, tokenise
+
+ROW = {
+    "tweet_id": str,
+    "start_char": int,
+    "end_char": int,
+    "label": str,
+    "text": str,
+    "confidence": float,
+}
 
 
 def extract(model: Recogniser, texts: Sequence[str]) -> list[list[Entity]]:
@@ -16,3 +27,15 @@ def extract(model: Recogniser, texts: Sequence[str]) -> list[list[Entity]]:
             offsets = locate(text, tokens[: entities[-1].span.end])
             entities[:] = [Entity(to_characters(span, offsets), sure) for span, sure in entities]
     return found
+
+
+def entity_rows(model: Recogniser, tweets: pl.DataFrame) -> pl.DataFrame:
+    """The rows of the table `entities`, for tweets with a `tweet_id` and a `text`."""
+    texts = tweets["text"].to_list()
+    per_tweet = zip(tweets["tweet_id"], texts, extract(model, texts), strict=True)
+    rows = [
+        (tweet_id, *span, text[span.start : span.end], confidence)
+        for tweet_id, text, found in per_tweet
+        for span, confidence in found
+    ]
+    return pl.DataFrame(rows, schema=ROW, orient="row")

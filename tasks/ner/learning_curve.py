@@ -1,15 +1,14 @@
 """Would more labels still help? Train on growing shares of them, and see."""
 
 from collections.abc import Iterator, Sequence
-from statistics import mean, stdev
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from .corpus import Corpus
-from .promotion import evaluate
 from .spans import Sentence
-from .training import train
+from .trials import RunTrials, trained_f1
 
 SHARES = (1 / 8, 1 / 4, 1 / 2, 1)
 WORTHWHILE = 1.0  # F1 points for twice the labels
@@ -20,6 +19,9 @@ class Point(NamedTuple):
     tokens: int
     f1: float
     deviation: float  # between repeats
+
+    def __str__(self) -> str:
+        return f"{self.sentences:,} sentences: F1 {self.f1:.1f}"
 
 
 class Outlook(NamedTuple):
@@ -40,21 +42,18 @@ class Outlook(NamedTuple):
 
 
 def learning_curve(
-    corpus: Corpus, test: Sequence[Sentence], repeats: int, epochs: int | None = None
+    corpus: Corpus, test: Sequence[Sentence], repeats: int, epochs: int | None, run: RunTrials
 ) -> Iterator[Point]:
     """Each repeat has its own order of sentences, and its own seed."""
-    orders = [
-        np.random.default_rng(seed).permutation(len(corpus.examples)) for seed in range(repeats)
-    ]
-    for share in SHARES:
-        size = max(round(share * len(corpus.examples)), 1)
-        parts = [corpus.pick(order[:size].tolist()).examples for order in orders]
-        models = (
-            train(part, corpus.labels, seed=seed, epochs=epochs) for seed, part in enumerate(parts)
-        )
-        scores = [evaluate(model, test)[-1].f1 for model in models]
-        tokens = mean(sum(len(example.tokens) for example in part) for part in parts)
-        yield Point(size, round(tokens), mean(scores), stdev(scores) if repeats > 1 else 0.0)
+    count = len(corpus.examples)
+    orders = [np.random.default_rng(seed).permutation(count).tolist() for seed in range(repeats)]
+    sizes = [max(round(share * count), 1) for share in SHARES]
+    parts = [corpus.pick(order[:size]) for size in sizes for order in orders]
+    found = run([partial(trained_f1, x, test, epochs, n % repeats) for n, x in enumerate(parts)])
+    scores = np.reshape(found, (-1, repeats))
+    tokens = [sum(len(example.tokens) for example in part.examples) for part in parts]
+    for size, lengths, f1 in zip(sizes, np.reshape(tokens, (-1, repeats)), scores, strict=True):
+        yield Point(size, round(lengths.mean()), float(f1.mean()), float(f1.std(ddof=1)))
 
 
 def outlook(points: Sequence[Point], repeats: int) -> Outlook:

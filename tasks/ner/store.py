@@ -10,9 +10,7 @@ from safetensors.torch import load_file, save_file
 from ..errors import UserError
 from .encoder import EncoderNetwork
 from .recogniser import Recogniser
-from .versions import CARD, FORMAT, read_card
-
-WEIGHTS, ENCODER = "weights.safetensors", "encoder"
+from .versions import CARD, ENCODER, FORMAT, WEIGHTS, read_card
 
 
 def save_model(model: Recogniser, card: dict[str, Any], folder: Path) -> None:

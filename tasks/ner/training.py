@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -66,6 +67,17 @@ def optimiser_for(model: Recogniser, steps: int) -> torch.optim.lr_scheduler.Lam
     )
 
 
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """The small network gains nothing from more, and on a busy machine they wait for each other."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 def train(
     examples: Sequence[Example],
     labels: Sequence[str],
@@ -93,14 +105,15 @@ def train(
     sizes = model.network.sizes(features)
     steps = [batch for _ in range(epochs) for batch in epoch(lengths, sizes, schedule, rng)]
     rates = optimiser_for(model, len(steps))
-    for step, batch in enumerate(steps, 1):
-        scores, rows = model.network(features, batch), features.lattice.rows(batch)
-        _, loss = model.loss(scores, Lattice(lengths[batch]), evidence[rows], weights[batch])
-        (loss / schedule.batch_tokens).backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)
-        rates.optimizer.step()
-        rates.step()
-        model.zero_grad()
-        if step % math.ceil(len(steps) / 5) == 0 or step == len(steps):
-            progress(step / len(steps))
+    with nullcontext() if encoder else one_thread():
+        for step, batch in enumerate(steps, 1):
+            scores, rows = model.network(features, batch), features.lattice.rows(batch)
+            _, loss = model.loss(scores, Lattice(lengths[batch]), evidence[rows], weights[batch])
+            (loss / schedule.batch_tokens).backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)
+            rates.optimizer.step()
+            rates.step()
+            model.zero_grad()
+            if step % math.ceil(len(steps) / 5) == 0 or step == len(steps):
+                progress(step / len(steps))
     return model.eval()

@@ -9,7 +9,7 @@ from ..workspace import Workspace
 
 # Raise this whenever the features, the word table or the network change.
 FORMAT = 1
-CARD = "model.json"
+CARD, WEIGHTS, ENCODER = "model.json", "weights.safetensors", "encoder"
 SHIPPED = "shipped"
 SHIPPED_FOLDER = Path(__file__).parent / "data" / SHIPPED
 

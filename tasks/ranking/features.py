@@ -120,9 +120,13 @@ def centrality(mentions: pl.DataFrame, tokens: Tokens, stems: pl.DataFrame) -> p
     )
 
 
+def handle_letters() -> pl.Expr:
+    return squash(pl.col("handle")).str.replace_all(r"\d", "")
+
+
 def in_handle() -> pl.Expr:
-    """The share of the handle's letters that the tag's words spell."""
-    handle = squash(pl.col("handle")).str.replace_all(r"\d", "")
+    """The share of `handle_letters` that the tag's words spell."""
+    handle = pl.col("handle_letters")
     found = [
         pl.when((word.str.len_chars() > 2) & handle.str.contains(word, literal=True))
         .then(word.str.len_chars())

@@ -12,6 +12,7 @@ from ..text.coded import Coded
 from .features import (
     centrality,
     feature_columns,
+    handle_letters,
     in_handle,
     support,
     term_vectors,
@@ -51,7 +52,7 @@ def occasions() -> pl.Expr:
 def describe_terms(tokens: Tokens, stems: pl.DataFrame, merged: dict[str, str]) -> Terms:
     lexicon = load_lexicon()
     shown = dict(zip(tag_keys(list(merged.values())), merged.values(), strict=True))
-    users = timelines(tokens)
+    users = timelines(tokens).with_columns(handle_letters=handle_letters())
     mentions = plausible(
         all_mentions(tokens, lexicon, merged), users["scale"], lexicon, list(shown)
     )
@@ -79,7 +80,9 @@ def ranker_weights() -> dict[str, np.ndarray]:
 
 def confidence(features: np.ndarray, weights: dict[str, np.ndarray]) -> np.ndarray:
     """The chance that a judge would call each term right: a net with one hidden layer."""
-    hidden = np.maximum(features @ weights["hidden"] + weights["hidden_bias"], 0)
+    hidden = features @ weights["hidden"]
+    hidden += weights["hidden_bias"]
+    np.maximum(hidden, 0, out=hidden)
     logits = hidden @ weights["out"] + features @ weights["direct"] + weights["bias"]
     # Rounded, so that a matrix product's last bits cannot decide a tie.
     return (1 / (1 + np.exp(-logits))).round(4)

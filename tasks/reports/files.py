@@ -3,12 +3,12 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from ..errors import UserError
+from ..locking import locked
 from ..workspace import Workspace
 
 
@@ -30,19 +30,8 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-@contextmanager
-def between_runs(workspace: Workspace, path: Path) -> Iterator[None]:
+def between_runs(workspace: Workspace, path: Path) -> AbstractContextManager[None]:
     """Hold the workspace if `path` is in it, or a run might forget a user who is being written."""
-    if not (workspace.lock.exists() and path.resolve().is_relative_to(workspace.root)):
-        yield
-        return
-    lock = FileLock(workspace.lock)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        print("Waiting for a run in this workspace to finish", file=sys.stderr)
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+    if workspace.lock.exists() and path.resolve().is_relative_to(workspace.root):
+        return locked(workspace, partial(print, file=sys.stderr))
+    return nullcontext()

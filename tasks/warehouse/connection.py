@@ -27,6 +27,8 @@ def connect(workspace: Workspace, *, read_only: bool = False) -> Iterator[Connec
         "threads": min(os.cpu_count() or 1, 4),
         "temp_directory": str(workspace.scratch / "duckdb"),
         "preserve_insertion_order": False,
+        # Rows a shard. At the default, every tweet would be spilled before any was written.
+        "partitioned_write_flush_threshold": 5000,
     }
     with duckdb.connect(workspace.database, read_only=read_only, config=config) as db:
         db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")

@@ -1,42 +1,35 @@
 """Tweets' entities and the studies' tables in the warehouse."""
 
+import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from ..ner.lattice import Entity
+from ..shard_files import ENTITIES, TWEETS
 from ..workspace import Workspace
-from .connection import execute, frame, transaction
-
-FOUND = {
-    "tweet_id": str,
-    "start_char": int,
-    "end_char": int,
-    "label": str,
-    "text": str,
-    "confidence": float,
-}
+from .connection import connect, execute, frame, transaction
 
 
-def unread_tweets(workspace: Workspace, model_digest: str) -> pl.DataFrame:
-    """The ids and texts that this model has yet to read. Out-of-date entities are dropped."""
+def drop_outdated(workspace: Workspace, model_digest: str) -> int:
+    """Gives how many tweets this model has yet to read."""
     with transaction(workspace) as db:
-        return frame(db, "ner/unread_tweets", model_digest=model_digest)
+        return frame(db, "ner/drop_outdated", model_digest=model_digest).item()
 
 
-def add_entities(
-    workspace: Workspace, batch: pl.DataFrame, entities: list[list[Entity]], model: str, digest: str
-) -> int:
-    rows = [
-        (tweet_id, *span, text[span.start : span.end], confidence)
-        for (tweet_id, text), in_tweet in zip(batch.iter_rows(), entities, strict=True)
-        for span, confidence in in_tweet
-    ]
-    found = pl.DataFrame(rows, schema=FOUND, orient="row")
+def export_unread(workspace: Workspace, shards: int) -> list[Path]:
+    # A new name each time: a killed run's tasks may still be writing, on a cluster.
+    folder = workspace.scratch / f"unread-{time.time_ns()}"
+    with connect(workspace, read_only=True) as db:
+        execute(db, "ner/export_unread", shards=shards, folder=str(folder))
+    return sorted(folder.iterdir())
+
+
+def add_entities(workspace: Workspace, shard: Path, model: str, digest: str) -> None:
+    files = {"found": str(shard / ENTITIES), "tweets": list(map(str, shard.glob(TWEETS)))}
     with transaction(workspace) as db:
-        execute(db, "ner/add_entities", batch=batch, found=found, model=model, model_digest=digest)
-    return len(rows)
+        execute(db, "ner/add_entities", model=model, model_digest=digest, **files)
 
 
 def replace_study(workspace: Workspace, table: str, rows: Sequence[Any]) -> None:

@@ -1,7 +1,6 @@
 """Handing stale users' tweets out as shards, and storing what comes back.
 
-A plan is a folder with one folder per shard. DuckDB writes a shard's tweets there, and its tasks
-add their results beside them. A plan is removed once stored, so one that is still there holds an
+A plan is a folder of shards. It is removed once stored, so one that is still there holds an
 interrupted run's work, which the next plan takes over.
 """
 
@@ -14,12 +13,12 @@ from pathlib import Path
 import polars as pl
 
 from ..recipe import Recipe
+from ..shard_files import ANALYSED, TWEETS, shard_count
 from ..workspace import Workspace
 from .connection import Connection, connect, execute, frame, transaction
 
 TWEETS_PER_SHARD = 100_000
 TAGS_PER_PART = 1_500_000
-TWEETS, ANALYSED = "data_*.parquet", "analysed.parquet"
 
 
 @dataclass(frozen=True)
@@ -50,9 +49,7 @@ def plan_shards(workspace: Workspace, recipe: Recipe, processes: int) -> Plan:
         users, tweets, gone = frame(db, "tagging/stale_users", recipe=recipe.ranking).row(0)
         if not users:
             return Plan([], 0, is_needed=gone > 0)
-        # Whole rounds keep every process busy, unless starting a second costs more than it saves.
-        rounds = math.ceil(tweets / TWEETS_PER_SHARD / processes)
-        count = recipe.settings.shards or min(rounds * processes, math.ceil(tweets / 10_000))
+        count = recipe.settings.shards or shard_count(tweets, TWEETS_PER_SHARD, processes)
         salvage(db, workspace)
         values = {"cleaning": recipe.cleaning, "shards": count, "folder": str(draft)}
         execute(db, "tagging/export_shards", **values)
@@ -67,8 +64,7 @@ def plan_shards(workspace: Workspace, recipe: Recipe, processes: int) -> Plan:
 
 def store_tfidf(db: Connection, recipe: Recipe) -> None:
     depth = recipe.screen.depth(recipe.settings.top)
-    [(users,)] = db.execute("SELECT count(*) FROM internal.user_scores").fetchall()
-    parts = math.ceil(users * depth / TAGS_PER_PART)
+    parts = math.ceil(frame(db, "tagging/most_tfidf_rows", depth=depth).item() / TAGS_PER_PART)
     for part in range(parts):
         best = frame(db, "tfidf", depth=depth, parts=parts, part=part)
         execute(
@@ -87,7 +83,8 @@ def store_shards(workspace: Workspace, shards: list[Path], recipe: Recipe) -> No
         execute(db, "tagging/drop_outdated", replaced=replaced)
         if shards:
             execute(db, "tagging/store_shards", **files)
-            execute(db, "tagging/store_tags", ranked=pl.read_parquet(files["tags"], glob=False))
+            db.register("ranked", db.read_parquet(files["tags"], hive_partitioning=False))
+            execute(db, "tagging/store_tags")
         execute(db, "idf")
         store_tfidf(db, recipe)
     shutil.rmtree(workspace.shards, ignore_errors=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +18,8 @@ from .forget_names import ForgottenNames
 from .tweets import Staging, staging
 
 MOST_NOTES = 12
+TWEETS_PER_MESSAGE = 1_000_000
+Say = Callable[[str], None]
 
 
 @dataclass
@@ -26,13 +29,17 @@ class ImportReport:
     notes: list[str] = field(default_factory=list)
 
 
-def add_files(workspace: Workspace, paths: list[Path], options: ImportOptions) -> ImportReport:
+def add_files(
+    workspace: Workspace, paths: list[Path], options: ImportOptions, say: Say = print
+) -> ImportReport:
     """Add the tweets under `paths`, all or none."""
     with staging(workspace) as stage:
-        job = _Import(stage, options, stage.imported(), ForgottenNames(stage.db))
+        job = _Import(stage, options, stage.imported(), ForgottenNames(stage.db), say)
         for path in paths:
             job.read_path(path)
         if job.files:
+            if job.tally["tweets"] >= TWEETS_PER_MESSAGE:
+                say("Storing the tweets")
             job.tally += stage.merge()
             stage.record(job.files)
         if stage.has_erased:
@@ -67,6 +74,7 @@ class _Import:
     options: ImportOptions
     known: dict[str, dict[str, Any]]
     forgotten: ForgottenNames
+    say: Say
     files: list[dict[str, Any]] = field(default_factory=list)  # New rows of `imports`.
     inputs: list[dict[str, Any]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -118,6 +126,8 @@ class _Import:
             counts.update(unreadable=len(batch.unreadable), passed_over=batch.passed_over)
             counts.update(tweets=len(batch.rows))
             self.tally.update(tweets=len(batch.rows))
+            if self.tally["tweets"] % TWEETS_PER_MESSAGE < len(batch.rows):
+                self.say(f"Read {self.tally['tweets']:,} tweets")
             faults = sorted(faults + batch.unreadable)[:1]
             undated += batch.undated
             self.notes += [f"{name}: {note}" for note in batch.notes]

@@ -5,7 +5,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.annotation_server import served
 from fieldmarks.flows.continue_labelling import continue_labelling
 from fieldmarks.tasks.annotation.rules import load_rules
 from fieldmarks.tasks.annotation.store import open_store
@@ -22,6 +21,7 @@ from tests.annotation.project import (
     work,
     write_rules,
 )
+from tests.annotation.serving import served
 from tests.browser import browser
 
 DESKTOP = {"viewport": {"width": 1100, "height": 800}}

@@ -8,7 +8,6 @@ import psutil
 import pytest
 from filelock import FileLock
 
-from benchmarks.annotation_server import served
 from fieldmarks.app.cli import main
 from fieldmarks.tasks.annotation.store import open_store
 from fieldmarks.tasks.crowd.reading import Options, read_labels
@@ -16,6 +15,7 @@ from fieldmarks.tasks.warehouse.crowd import add_labels
 from fieldmarks.tasks.warehouse.migrations import migrate
 from fieldmarks.tasks.workspace import Workspace
 from tests.annotation.project import honest, import_texts, texts, write_rules
+from tests.annotation.serving import served
 
 HTTP = httpx.Client(trust_env=False, timeout=30)
 

@@ -24,8 +24,9 @@ from fieldmarks.tasks.ner.conll import (
 from fieldmarks.tasks.ner.corpus import Corpus, gather
 from fieldmarks.tasks.ner.encoder import load_encoder
 from fieldmarks.tasks.ner.spans import Sentence, Span
-from fieldmarks.tasks.ner.store import WEIGHTS, load_model
+from fieldmarks.tasks.ner.store import load_model
 from fieldmarks.tasks.warehouse.connection import transaction
+from tests.corpus import EXAMPLES
 from tests.crowd.simulated import at_random, sentences
 
 
@@ -147,7 +148,7 @@ def test_loading_runs_no_code_from_the_file(copy, tmp_path):
         def __reduce__(self):
             return (tmp_path / "ran").mkdir, ()
 
-    (copy / WEIGHTS).write_bytes(pickle.dumps(Trap()))
+    (copy / versions.WEIGHTS).write_bytes(pickle.dumps(Trap()))
     with pytest.raises(UserError, match="damaged"):
         load_model(copy)
     assert not (tmp_path / "ran").exists()
@@ -183,3 +184,15 @@ def test_extraction_reads_only_what_is_new(prefect_server, workspace, tmp_path, 
     versions.make_current(workspace, "1")
     assert read() == 2
     assert published(workspace, "SELECT model FROM entities") == [("1",), ("1",)]
+
+
+def test_extraction_in_several_processes_finds_the_same(prefect_server, workspace, published):
+    import_tweets([EXAMPLES], workspace=workspace.root)
+    found = []
+    for shards in (1, 3):
+        (workspace.root / "settings.toml").write_text(f"shards = {shards}")
+        with transaction(workspace) as db:
+            db.execute("DELETE FROM internal.extracted")
+        assert extract_entities(workspace.root).counts["tweets read"] == 102
+        found.append(published(workspace, "SELECT * EXCLUDE confidence FROM entities ORDER BY ALL"))
+    assert found[0] == found[1] != []

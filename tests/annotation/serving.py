@@ -2,13 +2,12 @@
 
 import re
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 from fieldmarks.tasks.workspace import Workspace
+from tests.serving import FIELDMARKS
 
 
 class Served(NamedTuple):
@@ -21,8 +20,7 @@ class Served(NamedTuple):
 @contextmanager
 def served(workspace: Workspace, *options: str) -> Iterator[Served]:
     """Serve on a free loopback port for the body."""
-    fieldmarks = Path(sys.executable).with_name("fieldmarks")
-    command = [fieldmarks, "--workspace", workspace.root, "crowd", "serve", "--port", "0", *options]
+    command = [FIELDMARKS, "--workspace", workspace.root, "crowd", "serve", "--port", "0", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             welcome = ""
