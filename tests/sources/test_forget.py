@@ -1,17 +1,14 @@
-import os
 import sqlite3
-import time
+import subprocess
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
-from fieldmarks.flows.fetch_tweets import fetch_tweets
 from fieldmarks.flows.forget import forget as forget_flow
 from fieldmarks.flows.tag_users import tag_users
 from fieldmarks.tasks.errors import UserError
 from fieldmarks.tasks.warehouse.forget_request import forget
-from fieldmarks.tasks.workspace import Workspace
+from tests.serving import FIELDMARKS, serve, wait_for
 from tests.sources.helpers import (
     column,
     fetch,
@@ -134,26 +131,28 @@ def test_a_forgotten_account_is_not_fetched_again_even_renamed(workspace, servic
     assert texts(workspace) == [] and "mara" not in everything(workspace)
 
 
-def test_a_name_goes_from_prefects_history(workspace, prefect_server, services, monkeypatch):
-    home = Path(os.environ["PREFECT_HOME"])
-    monkeypatch.setattr(Workspace, "prefect_home", home)
+def test_a_name_goes_from_prefects_history(workspace, services):
+    home = workspace.prefect_home
 
     def stored(sql):
         with closing(sqlite3.connect(home / "prefect.db", 60)) as history:
             return str(history.execute(sql).fetchall())
 
+    def run(line):
+        command = [FIELDMARKS, "--workspace", workspace.root, *line.split()]
+        return subprocess.run(command, capture_output=True, text=True)
+
     services.x.join("77001", "quillon_q", protected=True)
     services.x.join("77002", "stays_here", 5)
-    fetch_tweets("x", ["quillon_q", "stays_here"], budget=5, workspace=workspace.root)
-    with pytest.raises(UserError, match="quillon_q"):
-        fetch_tweets("x", ["quillon_q"], budget=5, workspace=workspace.root)
-    deadline = time.monotonic() + 30  # Logs and events are stored a few seconds late.
-    late = ["SELECT message FROM log", "SELECT resource FROM events"]
-    while not all("quillon" in stored(sql) for sql in late):
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
-    run = forget_flow(["quillon_q"], ["1700000000000000777"], workspace=workspace.root)
-    assert "Nothing here goes by quillon_q" in run.notes[0]
+    with serve(workspace.root):
+        assert run("fetch x quillon_q stays_here --budget 5").returncode == 0
+        assert "quillon_q" in run("fetch x quillon_q --budget 5").stderr
+        # Logs and events are stored a few seconds late.
+        late = ["SELECT message FROM log", "SELECT resource FROM events"]
+        wait_for(lambda: all("quillon" in stored(sql) for sql in late))
+        wait_for(lambda: "Failed" in stored("SELECT event FROM events"))
+        said = run("forget quillon_q --tweet 1700000000000000777").stdout
+    assert "Nothing here goes by quillon_q" in said
     for trace in (b"quillon", b"1700000000000000777"):
         assert not [path for path in home.glob("prefect.db*") if trace in path.read_bytes()]
     assert '["[forgotten]", "stays_here"]' in stored("SELECT parameters FROM flow_run")
