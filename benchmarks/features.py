@@ -147,7 +147,7 @@ def time_queries(db: duckdb.DuckDBPyConnection, user: str, tag: str) -> Iterator
 
     def lap(query: str) -> float:
         elapsed = stopwatch()
-        db.execute(query).to_arrow_table()
+        db.sql(query).to_arrow_table()
         return elapsed()
 
     page = (ROOT / "docs/queries.md").read_text(encoding="utf-8")

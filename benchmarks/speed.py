@@ -109,7 +109,7 @@ def main() -> None:
         if size not in args.only:
             continue
         for feature, interface, spent in time_features(given, work / size):
-            print(f"{size:6}{interface:11}{spent:8.2f} s  {feature}", flush=True)
+            print(f"{size:6}{interface:11}{spent:9.3f} s  {feature}", flush=True)
 
 
 if __name__ == "__main__":
