@@ -10,6 +10,7 @@ from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner, ThreadPoolTa
 from ..tasks.errors import UserError
 from ..tasks.lifetime import collect_seldom, exit_with_parent
 from ..tasks.settings import Settings
+from ._run import say
 
 MOST_PROCESSES = 8
 # Each process needs about a gigabyte, and the flow and the rest of the machine need theirs.
@@ -63,10 +64,13 @@ def shard_runner(settings: Settings, shards: int) -> Iterator[TaskRunner[Any]]:
             return
         try:
             runner = stack.enter_context(dask_runner(settings.dask_scheduler))
-            runner.client  # type: ignore[attr-defined]  # noqa: B018 - connects
+            client = runner.client  # type: ignore[attr-defined]
         except (OSError, ValueError) as error:
             raise UserError(
                 f"No Dask scheduler answers at {settings.dask_scheduler}. Start it, or clear "
                 "dask_scheduler in settings.toml to work on this machine."
             ) from error
+        if not client.nthreads():
+            say(f"Waiting for a worker to join the Dask cluster at {settings.dask_scheduler}")
+            client.wait_for_workers(1)
         yield runner

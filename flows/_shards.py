@@ -9,6 +9,7 @@ from prefect import Task
 from prefect.futures import as_completed
 
 from ..tasks.errors import UserError
+from ..tasks.lifetime import ctrl_c_held
 from ..tasks.settings import Settings
 from ._run import say
 from ._runners import shard_runner
@@ -34,7 +35,8 @@ def run_shards(
             break
         try:
             with shard_runner(settings, len(shards)) as runner:
-                futures = {runner.submit(task, {"shard": shard, **given}): shard for shard in due}
+                with ctrl_c_held():
+                    futures = {runner.submit(task, {"shard": s, **given}): s for s in due}
                 for future in as_completed(list(futures)):
                     results[futures[future]] = future.result()
                     when_done(futures[future], len(results))

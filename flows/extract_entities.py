@@ -4,10 +4,11 @@ from pathlib import Path
 
 from prefect import flow
 
+from ..tasks.errors import UserError
 from ..tasks.extracting import extract_shard, plan_extraction
 from ..tasks.ner.versions import current_name
 from ..tasks.settings import load_settings
-from ..tasks.warehouse.ner import add_entities
+from ..tasks.warehouse.ner import add_entities, has_tweets
 from ._run import Run, WorkspaceFolder, workspace_run
 from ._runners import process_count
 from ._shards import run_shards
@@ -17,6 +18,11 @@ from ._shards import run_shards
 def extract_entities(workspace: WorkspaceFolder = None) -> Run:
     """Find the entities of the tweets that the current model has not read yet."""
     with workspace_run(workspace) as run:
+        if not has_tweets(run.workspace):
+            raise UserError(
+                f"{run.workspace.root} has no tweets. Run `fieldmarks import FILE`, or name "
+                "another folder with --workspace."
+            )
         settings = load_settings(run.workspace)
         run.versions["recogniser"] = name = current_name(run.workspace)
         run.progress(5, f"Finding entities (model: {name})")

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from ..tasks.errors import UserError
 from ..tasks.settings import Reposts
+from ..tasks.warehouse.settings_check import refuse_empty_range, unknown_names
 from ._importing import NO_OPTIONS, FileOptions, add_files
 from ._run import Run, WorkspaceFolder, workspace_run
 from ._tagging import read_recipe, update_tags
@@ -50,6 +51,9 @@ def tag_users(
         if files:
             run.progress(2, "Importing")
             add_files(run, files, options)
+        refuse_empty_range(run.workspace, recipe.settings)
+        if unknown := unknown_names(run.workspace, recipe.settings):
+            run.notes.append(f"settings.toml names users who are not here: {', '.join(unknown)}")
         update_tags(run, recipe)
         if not run.counts["tweets in the workspace"]:
             raise UserError(f"{run.workspace.root} has no tweets to tag. Name a file to import.")

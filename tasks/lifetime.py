@@ -6,13 +6,26 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
 
 
 def collect_seldom() -> None:
     """At its usual rate, the garbage collector takes a third of Prefect's and torch's imports."""
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)  # And half a second on the way out.
+
+
+@contextmanager
+def ctrl_c_held() -> Iterator[None]:
+    """Children started in the body never see Ctrl-C, even while they are still importing."""
+    resource_tracker.ensure_running()  # Starting it would undo the hold.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def exit_with_parent(last_act: Callable[[], None] = lambda: None) -> None:

@@ -55,6 +55,8 @@ def load_settings(workspace: Workspace, **overrides: Any) -> Settings:
         name, problem = error.errors()[0]["loc"][0], error.errors()[0]["msg"]
         if name not in Settings.model_fields:
             problem = f"No such setting. The settings are {', '.join(Settings.model_fields)}"
+        elif name in ("since", "until"):
+            problem = "Write a day as year-month-day, such as 2026-01-31"
         raise UserError(f"{'' if name in given else f'{path}: '}{name}: {problem}.") from error
     if settings.since and settings.until and settings.since > settings.until:
         raise UserError(f"since ({settings.since}) is later than until ({settings.until}).")

@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from .errors import UserError
+
 VARIABLE = "FIELDMARKS_WORKSPACE"
 
 
@@ -14,7 +16,10 @@ class Workspace:
     @classmethod
     def find(cls, folder: Path | str | None = None) -> "Workspace":
         """The given folder, else the one in FIELDMARKS_WORKSPACE, else ./workspace."""
-        return cls(Path(folder or os.environ.get(VARIABLE) or "workspace").expanduser().resolve())
+        root = Path(folder or os.environ.get(VARIABLE) or "workspace").expanduser().resolve()
+        if root.is_file():
+            raise UserError(f"The workspace must be a folder, and {root} is a file.")
+        return cls(root)
 
     @property
     def results(self) -> Path:

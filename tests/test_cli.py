@@ -46,6 +46,9 @@ def test_one_user_gets_textrank_tags_and_is_told_why_tfidf_has_none(cli, tmp_pat
         (["tag", EXAMPLES, "--top", "99999"], "top: Input should be less"),
         (["ner", "curve", "--repeats", "1"], "fieldmarks: repeats: Input should be greater"),
         (["tag"], "no tweets to tag"),
+        (["tag", EXAMPLES, "--since", "2030-01-01"], "They run from 2026-01"),
+        (["tag", "--workspace", "{empty}"], "must be a folder"),
+        (["ner", "extract"], "has no tweets"),
         (["show", "ann"], "No results in"),
     ],
 )
@@ -55,6 +58,11 @@ def test_mistakes_get_a_plain_message(cli, workspace, tmp_path, arguments, messa
     assert done.returncode == 1
     assert message in done.stderr.splitlines()[-1]
     assert not workspace.results.exists()
+
+
+def test_a_misspelt_name_in_the_settings_is_pointed_out(cli, workspace):
+    (workspace.root / "settings.toml").write_text('english_users = ["@Lucia_Huerta", "luciaa"]')
+    assert "names users who are not here: luciaa\n" in cli("tag", EXAMPLES).stdout
 
 
 def test_show_and_sql(cli, workspace):

@@ -1,3 +1,4 @@
+import signal
 import socket
 import subprocess
 import sys
@@ -54,3 +55,27 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(
     assert process.returncode == 0, said
     assert wait_for(lambda: len(client.nthreads()) == 1)
     assert snapshot(workspace) == clean_results
+
+
+@pytest.mark.parametrize("moment", ["Waiting for a worker", "Tagged shard 1 of"])
+def test_ctrl_c_stops_a_run_whose_cluster_has_no_workers(cli, workspace, tmp_path, cluster, moment):
+    client, workers = cluster
+
+    def lose_workers():
+        for worker in workers:
+            if worker.poll() is None:
+                worker.kill()
+        wait_for(lambda: not client.nthreads())
+
+    (workspace.root / "settings.toml").write_text(f'dask_scheduler = "{client.scheduler.address}"')
+    if moment.startswith("Waiting"):
+        lose_workers()
+    process = start(workspace, write_csv(tmp_path / "all.csv", ROWS), "--shards", 24)
+    try:
+        read_until(process, moment)
+        lose_workers()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130
+    finally:
+        if process.poll() is None:
+            process.kill()

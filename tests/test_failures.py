@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import subprocess
+import time
 
 import psutil
 import pytest
@@ -96,14 +97,18 @@ def test_overlapping_runs_queue(cli, workspace, published):
     assert first[1] <= second[0]
 
 
-def test_ctrl_c_stops_a_run_and_its_processes(cli, workspace, tmp_path):
+@pytest.mark.parametrize("moment", ["Tagging 24", "Tagged shard 1 of"])
+def test_ctrl_c_stops_a_run_and_its_processes(cli, workspace, tmp_path, moment):
     path = write_csv(tmp_path / "all.csv", ROWS)
     process = start(workspace, path, "--shards", 24, start_new_session=True)
-    read_until(process, "Tagged shard 1 of")
+    read_until(process, moment)
+    wait_for(lambda: len(process.children()) >= 2)
+    time.sleep(0.3)  # At the first moment, they are now importing.
     children = process.children(recursive=True)
     os.killpg(process.pid, signal.SIGINT)
     assert still_running([process, *children], 30) == []
-    assert (process.wait(), "Traceback" in process.stderr.read()) == (130, False)
+    said = [line for line in process.stderr if not line.startswith("Tagged shard")]
+    assert (process.wait(), said) == (130, ["Stopped. The last results are intact.\n"])
 
 
 def test_an_error_in_a_shard_process_ends_the_run_with_its_message(cli, workspace):

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...tasks.errors import UserError
-from ...tasks.lifetime import collect_seldom, exit_with_parent
+from ...tasks.lifetime import collect_seldom, ctrl_c_held, exit_with_parent
 from .guard import guarded
 from .retrying import retrying
 
@@ -96,7 +96,7 @@ def server_process(
     """Serve on `listener` for the body. A temporary server has no UI, scheduler or task history."""
     spawn = multiprocessing.get_context("spawn")
     server = spawn.Process(target=run_server, args=(listener, temporary))
-    with listener:
+    with listener, ctrl_c_held():
         server.start()
     try:
         yield server

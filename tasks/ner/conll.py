@@ -40,7 +40,8 @@ class Conll:
     def is_prose(self) -> bool:
         """Whether it has a text on each line, alone or in a table, rather than a token."""
         rows = list(islice(chain.from_iterable(self.sentences), 2000))
-        if any(is_tag(cell) for row in rows for cell in row.cells):
+        tagged = (any(is_tag(x) or x in ("?", "_") for x in row.cells) for row in rows)
+        if 2 * sum(tagged) > len(rows):
             return False
         if self.separator == " ":
             # Columns, such as parts of speech, make lines of one width. Sentences don't.

@@ -84,9 +84,8 @@ def sensitive_lists(folder: Path) -> dict[str, list[str]]:
     lists: dict[str, list[str]] = {section: [] for section in SECTIONS}
     for path in (DATA / "sensitive.txt", folder / "sensitive.txt"):
         for line in read_lines(path):
-            if (section := line.section or "withhold") not in lists:
-                raise line.error("put it under [withhold], [withhold alone] or [allow].")
-            lists[section] += entries(line)
+            line.require_section("", *SECTIONS)
+            lists[line.section or "withhold"] += entries(line)
     return lists
 
 

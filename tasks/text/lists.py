@@ -20,6 +20,12 @@ class Line:
     def error(self, problem: str) -> UserError:
         return UserError(f"{self.path}, line {self.number}: {problem}")
 
+    def require_section(self, *sections: str) -> None:
+        if self.section not in sections:
+            now = f"it is under [{self.section}]; " if self.section else ""
+            *others, last = (f"[{section}]" for section in sections if section)
+            raise self.error(f"{now}put it under {', '.join(others)} or {last}.")
+
 
 def read_lines(path: Path) -> Iterator[Line]:
     """The entries of a list. A list that is not there has none."""

@@ -23,8 +23,7 @@ class Slang:
     def add(self, line: Line) -> None:
         left, equals, meaning = (part.strip() for part in line.text.partition("="))
         words = left.replace(",", " ").replace("’", "'").split()
-        if line.section not in (*EXPANDED, "separable", "keep"):
-            raise line.error("put it under [content], [function], [separable] or [keep].")
+        line.require_section(*EXPANDED, "separable", "keep")
         if line.section in EXPANDED and not (words and meaning):
             raise line.error("write it as `slang = meaning`.")
         if line.section not in EXPANDED and equals:

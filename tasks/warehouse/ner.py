@@ -12,6 +12,11 @@ from ..workspace import Workspace
 from .connection import connect, execute, frame, transaction
 
 
+def has_tweets(workspace: Workspace) -> bool:
+    with connect(workspace, read_only=True) as db:
+        return bool(db.execute("SELECT 1 FROM tweets LIMIT 1").fetchall())
+
+
 def drop_outdated(workspace: Workspace, model_digest: str) -> int:
     """Gives how many tweets this model has yet to read."""
     with transaction(workspace) as db:

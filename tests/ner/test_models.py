@@ -105,7 +105,7 @@ def test_a_file_without_proper_tags_is_refused(tmp_path, text, message):
 
 
 @pytest.mark.parametrize(
-    "text", ["Back in London with Ada\nso tired\noff to Paris\n", "id,text\n1,back in London\n"]
+    "text", ["Stuck on the I-95 again\nso tired\noff to Paris\n", "id,text\n1,back in London\n"]
 )
 def test_whole_texts_are_not_mistaken_for_tokens(tmp_path, text):
     (path := tmp_path / "tweets.txt").write_text(text)
