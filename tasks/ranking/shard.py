@@ -10,7 +10,7 @@ from .interests import choose, confidence, describe_terms, ranker_weights
 from .stems import reliability, score_stems
 from .tokens import Tokens, read_tokens
 
-# With this many usable tweets, most users get a full and confident list (docs/figures/tags.md).
+# With this many usable tweets, most users get a full and confident list (docs/figures.md).
 ENOUGH_TWEETS = 50
 # The least confidence that is published, with enough tweets and without.
 LEAST, LEAST_WHEN_THIN = 0.1, 0.3
