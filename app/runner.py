@@ -3,6 +3,7 @@
 import logging
 import os
 import secrets
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -90,6 +91,8 @@ def run_flow(
 
         for module in preload if is_starting else ():
             import_module(module)
+        # Polars, once imported, lets a wait for shards sleep through Ctrl-C.
+        signal.siginterrupt(signal.SIGINT, True)
         show_progress()
         try:
             run = flow(workspace=workspace.root, **parameters)

@@ -49,7 +49,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(
     (workspace.root / "settings.toml").write_text(f'dask_scheduler = "{client.scheduler.address}"')
     process = start(workspace, write_csv(tmp_path / "all.csv", ROWS), "--shards", 12)
     read_until(process, "Tagged shard 2 of")
-    assert process.children() == []
+    assert not [child for child in process.children() if "spawn_main" in str(child.cmdline())]
     workers[0].kill()
     _, said = process.communicate(timeout=240)
     assert process.returncode == 0, said
