@@ -1,23 +1,15 @@
 """Fetching followed accounts, and telling how a fetch went: what two flows share."""
 
 from collections import Counter
-from collections.abc import Callable
-from contextvars import copy_context
 
 from ..tasks.fetching import fetch_followed
 from ..tasks.sources.services.budget import SPENT, in_dollars
 from ..tasks.warehouse.follow import overview
 from ..tasks.warehouse.follow_run import Fetch
-from ._run import Run, say
+from ._run import Run, as_flow, say
 
 MOST_NOTES = 20
 NO_REFRESH_BUDGET = "To let refreshes spend on X: `fieldmarks fetch x --refresh-budget DOLLARS`."
-
-
-def flow_say() -> Callable[[str], None]:
-    """`say` for use inside a task, whose own log the command line does not show."""
-    context = copy_context()
-    return lambda message: context.run(say, message)
 
 
 def tell(run: Run, fetch: Fetch) -> None:
@@ -48,7 +40,7 @@ def refresh_followed(run: Run) -> None:
     """Fetch what followed accounts have posted since they were last read."""
     platforms, dollars = overview(run.workspace)
     for platform in platforms:
-        fetch = fetch_followed(run.workspace, platform, dollars, flow_say())
+        fetch = fetch_followed(run.workspace, platform, dollars, as_flow(say))
         tell(run, fetch)
         if fetch.stopped == SPENT:
             run.notes.append(NO_REFRESH_BUDGET)

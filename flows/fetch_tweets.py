@@ -12,8 +12,8 @@ from ..tasks.sources.handle_file import listed_handles
 from ..tasks.sources.services.budget import from_dollars
 from ..tasks.sources.services.handles import normal_handle
 from ..tasks.warehouse import follow
-from ._fetching import flow_say, tell
-from ._run import Run, WorkspaceFolder, workspace_run
+from ._fetching import tell
+from ._run import Run, WorkspaceFolder, as_flow, say, workspace_run
 
 
 def dollars(meaning: str) -> object:
@@ -51,7 +51,7 @@ def fetch_tweets(
             run.counts["accounts unfollowed"] = follow.unfollow(run.workspace, platform, names)
         elif typed:
             run.progress(5, f"Fetching from {platform}")
-            fetch = fetch_accounts(run.workspace, platform, typed, limit, budget, flow_say())
+            fetch = fetch_accounts(run.workspace, platform, typed, limit, budget, as_flow(say))
             tell(run, fetch)
             if not fetch.fetched and not fetch.store.tally["new"] + fetch.store.tally["removed"]:
                 raise UserError(" ".join(["Nothing was fetched.", *run.notes]))

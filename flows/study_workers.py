@@ -42,8 +42,8 @@ def study_workers(
         material.require_test_entities()
         run.settings |= {"remove": counts, "epochs": epochs}
         run.progress(40, "Training without each group")
-        shared_out = partial(run_trials, run)
-        removals = [*removal_study(crowd, material.held_out, counts, epochs, shared_out)]
+        ranked, shared_out = ranked_workers(crowd), partial(run_trials, run)
+        removals = [*removal_study(crowd, ranked, material.held_out, counts, epochs, shared_out)]
         replace_study(run.workspace, "worker_removals", removals)
         run.notes += map(str, removals)
         if not test:
@@ -51,5 +51,5 @@ def study_workers(
                 "F1 is against the whole crowd's consensus, which favours its best workers. "
                 "A test file of known answers is fairer."
             )
-        show_study(run, "worker-removals", removals, plot_removals(removals, ranked_workers(crowd)))
+        show_study(run, "worker-removals", removals, plot_removals(removals, ranked))
     return run

@@ -33,13 +33,13 @@ def ranked_workers(crowd: Crowd) -> list[WorkerScore]:
 
 def removal_study(
     crowd: Crowd,
+    ranked: list[WorkerScore],
     test: Sequence[Sentence],
     counts: Sequence[int],
     epochs: int | None,
     run: RunTrials,
 ) -> Iterator[Removal]:
     """For each count, drop that many workers from the top, then from the bottom, and retrain."""
-    ranked = ranked_workers(crowd)
     tested = {tuple(sentence.tokens) for sentence in test}
     crowd = crowd.only(
         {item for item, tokens in crowd.tokens.items() if tuple(tokens) not in tested}
