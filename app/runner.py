@@ -13,19 +13,23 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..tasks.errors import UserError
+from ..tasks.lifetime import exit_soon_after_sigterm
 from ..tasks.workspace import Workspace
-from .prefect_host.address import served_port
+from .prefect_host.address import Address, served_at
+from .prefect_host.login import AUTH, chosen_login, new_login
 from .prefect_host.server import listen, server_process, use_prefect_home
 from .terminal import printable
 
 TEAM_SERVER = "FIELDMARKS_PREFECT_URL"
 
 
-def use_team_server(home: Path, url: str) -> None:
+def use_team_server(home: Path, url: str, login: str | None) -> None:
     """Keep the user's PREFECT_* variables, which may hold that server's password."""
     import httpx
 
     os.environ.update(PREFECT_HOME=str(home), PREFECT_API_URL=url)
+    if login:
+        os.environ["PREFECT_API_AUTH_STRING"] = login
     try:
         httpx.get(f"{url.rstrip('/')}/health")
     except (httpx.HTTPError, httpx.InvalidURL) as error:
@@ -37,27 +41,43 @@ def use_team_server(home: Path, url: str) -> None:
 @contextmanager
 def prefect_server(workspace: Workspace) -> Iterator[bool]:
     """Point Prefect at a server for the body. Gives whether one had to be started."""
+    login = chosen_login()
     with TemporaryDirectory(prefix="fieldmarks-", ignore_cleanup_errors=True) as home:
         if url := os.environ.get(TEAM_SERVER):
-            use_team_server(Path(home), url)
+            use_team_server(Path(home), url, login)
             yield False
             return
-        if port := served_port(workspace):
-            use_prefect_home(Path(home), port)
+        if address := served_at(workspace):
+            use_prefect_home(Path(home), address)
             yield False
             return
         print("Starting Prefect (`fieldmarks serve` keeps it running)", file=sys.stderr)
         listener = listen(0)
-        use_prefect_home(Path(home), listener.getsockname()[1])
-        password = secrets.token_urlsafe()
-        os.environ["PREFECT_API_AUTH_STRING"] = password
-        os.environ["PREFECT_SERVER_API_AUTH_STRING"] = password
+        use_prefect_home(Path(home), Address(listener.getsockname()[1], login or new_login()))
         os.environ["PREFECT_LOGGING_TO_API_ENABLED"] = "false"  # Nobody could read them there.
         with server_process(listener, temporary=True):
             try:
                 yield True
             finally:
                 drain_prefect()
+
+
+@contextmanager
+def server_faults_explained() -> Iterator[None]:
+    import httpx
+
+    url = os.environ["PREFECT_API_URL"]
+    try:
+        yield
+    except (httpx.HTTPStatusError, httpx.TransportError) as error:
+        if error.request.url.netloc != httpx.URL(url).netloc:
+            raise
+        if isinstance(error, httpx.TransportError):
+            raise UserError(f"The Prefect server at {url} has stopped. Run this again.") from error
+        if error.response.status_code in (401, 403):
+            advice = f"Set {AUTH} to its user:password."
+            raise UserError(f"The Prefect server at {url} refused the login. {advice}") from error
+        raise
 
 
 def drain_prefect() -> None:
@@ -83,7 +103,7 @@ def run_flow(
     `preload` names modules that the flow will need, to import while a temporary server starts.
     """
     workspace = Workspace.find(folder)
-    with prefect_server(workspace) as is_starting:
+    with prefect_server(workspace) as is_starting, server_faults_explained():
         # Prefect's own lines and tracebacks go to its logs, not to the terminal.
         os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
         flow = getattr(import_module(f"..flows.{name}", __package__), name)
@@ -93,6 +113,7 @@ def run_flow(
             import_module(module)
         # Polars, once imported, lets a wait for shards sleep through Ctrl-C.
         signal.siginterrupt(signal.SIGINT, True)
+        exit_soon_after_sigterm()
         show_progress()
         try:
             run = flow(workspace=workspace.root, **parameters)

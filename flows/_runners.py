@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner, ThreadPoolTaskRunner
+from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner
 
 from ..tasks.errors import UserError
-from ..tasks.lifetime import collect_seldom, exit_with_parent
+from ..tasks.lifetime import children_killed_on_stop, collect_seldom, exit_with_parent
 from ..tasks.settings import Settings
 from ._run import say
 
@@ -53,14 +53,13 @@ def dask_runner(address: str) -> TaskRunner[Any]:
 @contextmanager
 def shard_runner(settings: Settings, shards: int) -> Iterator[TaskRunner[Any]]:
     with ExitStack() as stack:
-        if not settings.dask_scheduler and shards == 1:
-            # With nothing to share out, a new process would only add seconds of imports.
-            yield stack.enter_context(ThreadPoolTaskRunner(1))
-            return
         if not settings.dask_scheduler:
             stack.enter_context(inherited(ONE_THREAD))
             workers = min(process_count(settings), shards)
-            yield stack.enter_context(ProcessPoolTaskRunner(workers, initializer=start_process))
+            # Leaving a pool waits for the shards under way, which may take minutes.
+            pool = ProcessPoolTaskRunner(workers, initializer=start_process)
+            with pool, children_killed_on_stop():
+                yield pool
             return
         try:
             runner = stack.enter_context(dask_runner(settings.dask_scheduler))

@@ -29,6 +29,11 @@ def run_shards(
 
     A dead process breaks its pool, so a new one takes over.
     """
+    if len(shards) == 1 and not settings.dask_scheduler:
+        # A new process would only add seconds of imports, and a thread can't be interrupted.
+        result = task(shard=shards[0], **given)
+        when_done(shards[0], 1)
+        return [result]
     results: dict[Path, Result] = {}
     for _ in range(ATTEMPTS):
         if not (due := [shard for shard in shards if shard not in results]):

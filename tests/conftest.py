@@ -5,7 +5,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from fieldmarks.app.prefect_host.address import announce
+from fieldmarks.app.prefect_host.address import Address, announce
+from fieldmarks.app.prefect_host.login import new_login
 from fieldmarks.app.prefect_host.server import listen, server_process, use_prefect_home
 from fieldmarks.tasks.warehouse.migrations import migrate
 from fieldmarks.tasks.workspace import Workspace
@@ -19,19 +20,20 @@ def pytest_configure(config):
     home = TemporaryDirectory(prefix="fieldmarks-tests-", ignore_cleanup_errors=True)
     config.add_cleanup(home.cleanup)
     config.listener = listen(0)
-    use_prefect_home(Path(home.name), config.listener.getsockname()[1])
+    config.address = Address(config.listener.getsockname()[1], new_login())
+    use_prefect_home(Path(home.name), config.address)
     os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
     os.environ.pop("FIELDMARKS_WORKSPACE", None)
+    os.environ.pop("FIELDMARKS_PREFECT_AUTH", None)
 
 
 @pytest.fixture(scope="session")
 def prefect_server(pytestconfig):
-    """One real Prefect server for every test that calls a flow. Gives its port."""
+    """One real Prefect server for every test that calls a flow. Gives its address."""
     from fieldmarks.app.runner import drain_prefect
 
-    port = pytestconfig.listener.getsockname()[1]
     with server_process(pytestconfig.listener, temporary=True):
-        yield port
+        yield pytestconfig.address
         drain_prefect()
 
 

@@ -1,5 +1,6 @@
 """A real `fieldmarks serve`, and ways to drive it. The benchmarks use it too."""
 
+import os
 import re
 import signal
 import subprocess
@@ -42,7 +43,16 @@ def still_running(processes, seconds=10):
 class Served:
     process: psutil.Popen
     url: str
+    login: str
     client: httpx.Client
+
+    def log_in(self, page):
+        """Type the password into the real UI."""
+        page.goto(self.url)
+        page.get_by_placeholder("admin:pass").click()
+        page.keyboard.type(self.login)
+        page.keyboard.press("Enter")
+        page.get_by_role("link", name="Deployments").wait_for()
 
     def api(self, method, path, **body):
         response = self.client.request(method, f"{self.url}/api/{path}", json=body, timeout=60)
@@ -59,7 +69,7 @@ class Served:
     def ended(self, run_id, seconds=300):
         def state():
             state = self.api("GET", f"flow_runs/{run_id}")["state"]
-            return state["type"] in ("COMPLETED", "FAILED", "CRASHED") and state
+            return state["type"] in ("COMPLETED", "FAILED", "CRASHED", "CANCELLED") and state
 
         return wait_for(state, seconds)
 
@@ -69,13 +79,18 @@ class Served:
 
 
 @contextmanager
-def serve(root, command=FIELDMARKS, **options):
+def serve(root, command=FIELDMARKS, login=None, **options):
+    """Logged in with `login` as FIELDMARKS_PREFECT_AUTH, or else with what `serve` prints."""
+    options["env"] = options.get("env", os.environ) | {"FIELDMARKS_PREFECT_AUTH": login or ""}
     arguments = [command, "serve", "--workspace", str(root), "--port", "0"]
     process = psutil.Popen(arguments, stdout=subprocess.PIPE, text=True, **options)
     try:
         address = next(m for line in process.stdout if (m := re.search(r"http://\S+", line)))
-        with httpx.Client() as client:
-            yield Served(process, address[0], client)
+        printed = next(process.stdout).removeprefix("Password: ").strip()
+        assert not login or login not in printed
+        login = login or printed
+        with httpx.Client(auth=tuple(login.split(":", 1))) as client:
+            yield Served(process, address[0], login, client)
     finally:
         if process.poll() is None:
             process.send_signal(signal.SIGINT)

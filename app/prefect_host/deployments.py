@@ -18,6 +18,8 @@ from prefect.exceptions import ObjectNotFound
 from prefect.states import Crashed
 from prefect.workers.process import ProcessWorker
 
+from .engine import COMMAND
+
 POOL = "fieldmarks"
 
 
@@ -57,6 +59,7 @@ def register(client: SyncPrefectClient, declared: dict[str, Any]) -> None:
 def register_all(client: SyncPrefectClient) -> int:
     # With the template given, Prefect has no need to ask GitHub for one.
     template = ProcessWorker.get_default_base_job_template()
+    template["variables"]["properties"]["command"]["default"] = COMMAND
     pool = WorkPoolCreate(name=POOL, type="process", base_job_template=template)
     client.create_work_pool(pool, overwrite=True)
     deployments = declared_deployments()

@@ -10,14 +10,16 @@ from pathlib import Path
 
 from ...tasks.errors import UserError
 from ...tasks.lifetime import collect_seldom, ctrl_c_held, exit_with_parent
+from .address import Address
 from .guard import guarded
 from .retrying import retrying
 
 
-def use_prefect_home(home: Path, port: int) -> None:
+def use_prefect_home(home: Path, address: Address) -> None:
     """Point this process and its children at our server, away from the user's own profile.
 
-    Prefect reads these when it is first imported.
+    Prefect reads these when it is first imported. Unlike a process's arguments, its environment is
+    hidden from other accounts.
     """
     for name in [name for name in os.environ if name.startswith("PREFECT_")]:
         del os.environ[name]
@@ -27,7 +29,9 @@ def use_prefect_home(home: Path, port: int) -> None:
         PREFECT_SERVER_ANALYTICS_ENABLED="false",
         PREFECT_HOME=str(home),
         PREFECT_PROFILES_PATH=str(home / "profiles.toml"),
-        PREFECT_API_URL=f"http://127.0.0.1:{port}/api",
+        PREFECT_API_URL=f"{address.url}/api",
+        PREFECT_API_AUTH_STRING=address.login,
+        PREFECT_SERVER_API_AUTH_STRING=address.login,
         PREFECT_SERVER_UI_API_URL="/api",
         PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT="false",
         PREFECT_SERVER_UI_STATIC_DIRECTORY=str(home / "ui"),

@@ -4,16 +4,17 @@ import asyncio
 import multiprocessing
 import os
 import signal
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-from ...tasks.lifetime import exit_with_parent
+from ...tasks.lifetime import GRACE, ctrl_c_held, exit_with_parent
 
 
 def run_worker(pool: str) -> None:
     # The runs that the worker starts join its process group, so that one signal ends them all.
     os.setpgid(0, 0)
-    exit_with_parent(lambda: os.killpg(0, signal.SIGKILL))
+    exit_with_parent(lambda: os.killpg(0, signal.SIGTERM))
     os.environ["PREFECT_WORKER_QUERY_SECONDS"] = "2"
 
     from prefect.workers.process import ProcessWorker
@@ -23,16 +24,34 @@ def run_worker(pool: str) -> None:
     asyncio.run(worker.start(printer=lambda *_: None))
 
 
+def signal_group(group: int, number: int) -> bool:
+    """Whether any process was left to signal."""
+    try:
+        os.killpg(group, number)
+    except (ProcessLookupError, PermissionError):  # macOS gives the second if all are zombies.
+        return False
+    return True
+
+
+def stop_worker(worker: multiprocessing.process.BaseProcess) -> None:
+    """End the worker at once, and its run as soon as that has recorded its end."""
+    assert worker.pid
+    worker.kill()
+    worker.join()
+    deadline = time.monotonic() + GRACE
+    signal_group(worker.pid, signal.SIGTERM)
+    while signal_group(worker.pid, 0) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    signal_group(worker.pid, signal.SIGKILL)
+
+
 @contextmanager
 def worker_process(pool: str) -> Iterator[multiprocessing.process.BaseProcess]:
-    """Work for the body. A run still going at the end is killed, which loses nothing."""
+    """Work for the body. A run still going at the end is stopped, which loses nothing."""
     worker = multiprocessing.get_context("spawn").Process(target=run_worker, args=(pool,))
-    worker.start()
+    with ctrl_c_held():
+        worker.start()
     try:
         yield worker
     finally:
-        assert worker.pid
-        with suppress(ProcessLookupError):
-            os.killpg(worker.pid, signal.SIGKILL)
-        worker.kill()
-        worker.join()
+        stop_worker(worker)
