@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from ..tasks.errors import advice
-from ..tasks.lifetime import TOLD_TO_STOP, collect_seldom
+from ..tasks.lifetime import collect_seldom
 from . import commands
 
 
@@ -29,9 +29,10 @@ def build_parser() -> argparse.ArgumentParser:
 @contextmanager
 def stopped_by_ctrl_c() -> Iterator[None]:
     """Pydantic and DuckDB turn a KeyboardInterrupt into an error of their own, so note the key."""
+    presses = []
 
     def press(*_: object) -> None:
-        TOLD_TO_STOP.set()
+        presses.append(True)
         raise KeyboardInterrupt
 
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
@@ -41,7 +42,7 @@ def stopped_by_ctrl_c() -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        if not (TOLD_TO_STOP.is_set() or isinstance(error, KeyboardInterrupt)):
+        if not (presses or isinstance(error, KeyboardInterrupt)):
             raise
         print("Stopped. The last results are intact.", file=sys.stderr, flush=True)
         # A normal exit would wait for an interrupted pool, whose processes end with this one.

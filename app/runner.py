@@ -5,6 +5,7 @@ import os
 import secrets
 import signal
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
@@ -13,7 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..tasks.errors import UserError
-from ..tasks.lifetime import exit_soon_after_sigterm
+from ..tasks.lifetime import LOOK_EVERY, exit_soon_after_sigterm
 from ..tasks.workspace import Workspace
 from .prefect_host.address import Address, served_at
 from .prefect_host.login import AUTH, chosen_login, new_login
@@ -21,6 +22,7 @@ from .prefect_host.server import listen, server_process, use_prefect_home
 from .terminal import printable
 
 TEAM_SERVER = "FIELDMARKS_PREFECT_URL"
+SERVE_STOPPED = "fieldmarks: `fieldmarks serve` has stopped, and this run with it. Run it again."
 
 
 def use_team_server(home: Path, url: str, login: str | None) -> None:
@@ -39,6 +41,25 @@ def use_team_server(home: Path, url: str, login: str | None) -> None:
 
 
 @contextmanager
+def stopped_with_serve(workspace: Workspace, address: Address) -> Iterator[None]:
+    """Left without its server, Prefect would retry for minutes while this run held the lock."""
+    ended = threading.Event()
+
+    def watch() -> None:
+        while not ended.wait(LOOK_EVERY):
+            if served_at(workspace) != address:
+                logging.raiseExceptions = False  # Or Prefect complains of each unsent line.
+                print(SERVE_STOPPED, file=sys.stderr, flush=True)
+                return os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
+
+
+@contextmanager
 def prefect_server(workspace: Workspace) -> Iterator[bool]:
     """Point Prefect at a server for the body. Gives whether one had to be started."""
     login = chosen_login()
@@ -49,7 +70,8 @@ def prefect_server(workspace: Workspace) -> Iterator[bool]:
             return
         if address := served_at(workspace):
             use_prefect_home(Path(home), address)
-            yield False
+            with stopped_with_serve(workspace, address):
+                yield False
             return
         print("Starting Prefect (`fieldmarks serve` keeps it running)", file=sys.stderr)
         listener = listen(0)

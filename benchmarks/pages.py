@@ -50,6 +50,7 @@ def time_annotation(workspace: Path) -> Iterator[Timing]:
 def time_prefect_form(server: Served) -> Iterator[Timing]:
     with browser() as chromium:
         page = chromium.new_page()
+        server.log_in(page)
         lap = stopwatch()
         page.goto(f"{server.url}/v2/deployments/deployment/{server.deployment('tag')['id']}/run")
         page.get_by_role("button", name="Add item").first.wait_for()

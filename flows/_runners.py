@@ -8,9 +8,10 @@ from typing import Any
 from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner
 
 from ..tasks.errors import UserError
-from ..tasks.lifetime import children_killed_on_stop, collect_seldom, exit_with_parent
+from ..tasks.lifetime import collect_seldom, exit_with_parent
 from ..tasks.settings import Settings
 from ._run import say
+from ._stopping import children_killed_on_stop
 
 MOST_PROCESSES = 8
 # Each process needs about a gigabyte, and the flow and the rest of the machine need theirs.

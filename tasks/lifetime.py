@@ -5,6 +5,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -12,8 +13,9 @@ from contextlib import contextmanager
 from multiprocessing import resource_tracker
 
 GRACE = 5  # seconds that a run gets, after SIGTERM, to record its end
-# Set on Ctrl-C or SIGTERM. The exception can't tell: DuckDB and Pydantic swap it for their own.
-TOLD_TO_STOP = threading.Event()
+LOOK_EVERY = 0.2  # seconds
+# Python writes each signal's number to the second. Nothing is ever taken out of the first.
+HEARD, TOLD = socket.socketpair()
 
 
 def collect_seldom() -> None:
@@ -33,36 +35,29 @@ def ctrl_c_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+def has_had(number: int) -> bool:
+    """Whether that signal has come since `exit_soon_after_sigterm`, whatever became of it."""
+    try:
+        return number in HEARD.recv(4096, socket.MSG_PEEK | socket.MSG_DONTWAIT)
+    except BlockingIOError:
+        return False
+
+
 def exit_soon_after_sigterm() -> None:
     """Whatever handles SIGTERM gets GRACE seconds, even if a library is deaf to it.
 
     Prefect installs its own handler for every run, so this listens beside the handlers.
     """
-    heard, told = os.pipe()
-    os.set_blocking(told, False)
-    signal.set_wakeup_fd(told)
 
     def watch() -> None:
-        while signal.SIGTERM not in os.read(heard, 1):
-            pass
-        TOLD_TO_STOP.set()
+        while not has_had(signal.SIGTERM):
+            time.sleep(LOOK_EVERY)
         time.sleep(GRACE)
         os._exit(128 + signal.SIGTERM)
 
+    TOLD.setblocking(False)
+    signal.set_wakeup_fd(TOLD.fileno())
     threading.Thread(target=watch, daemon=True).start()
-
-
-@contextmanager
-def children_killed_on_stop() -> Iterator[None]:
-    """If Ctrl-C or SIGTERM ends the body, the children started in it do not finish their work."""
-    others = multiprocessing.active_children()
-    try:
-        yield
-    except BaseException as error:
-        if TOLD_TO_STOP.is_set() or not isinstance(error, Exception):
-            for child in set(multiprocessing.active_children()).difference(others):
-                child.kill()
-        raise
 
 
 def exit_with_parent(last_act: Callable[[], None] = lambda: None) -> None:

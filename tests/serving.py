@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import subprocess
 import sys
 import time
@@ -37,6 +36,12 @@ def still_running(processes, seconds=10):
     while (left := list(filter(is_running, processes))) and time.monotonic() < deadline:
         time.sleep(0.1)
     return left
+
+
+def stop(process):
+    if process.poll() is None:
+        process.terminate()
+        process.communicate(timeout=60)
 
 
 @dataclass
@@ -92,6 +97,4 @@ def serve(root, command=FIELDMARKS, login=None, **options):
         with httpx.Client(auth=tuple(login.split(":", 1))) as client:
             yield Served(process, address[0], login, client)
     finally:
-        if process.poll() is None:
-            process.send_signal(signal.SIGINT)
-        process.communicate(timeout=60)
+        stop(process)
