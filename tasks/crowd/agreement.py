@@ -21,13 +21,15 @@ TRUST_POWER = 5
 GOLD_WEIGHT = 4.0  # a gold item counts as this many perfectly trusted co-workers
 PRIOR = 0.5  # what a worker scores before there is any evidence
 COPY_F1 = (0.8, 0.95)  # from where two workers start to look like copies, to where they are
-NEARLY_BEST, HOPELESS = 0.85, 0.12  # of the better workers' score
+NEARLY_BEST = 0.85  # of the score of the job's better workers
 # From what share of an item's trust a span starts to count as real, to where it fully does. It is
 # less than half because people miss far more entities than they invent.
 REAL_SHARE = (0.12, 0.5)
 DOUBT = 0.1  # trust that sides against every span, so that untrusted workers prove nothing
 USUAL_VARIETY = 0.25  # honest workers give other than their commonest answer at least this often
-SPAM_SHARE, SPAM_EVIDENCE = 0.3, 8  # of the better workers' score; spans compared
+SPAM_SHARE, HOPELESS = 0.3, 0.12  # of the usual agreement on one's items
+SPAM_EVIDENCE = 5  # items with something to find, checked by gold or a trusted co-worker
+SMALLEST_JOB = 3  # workers; fewer can't show what is usual in their job
 
 
 class WorkerScore(NamedTuple):
@@ -43,20 +45,37 @@ class WorkerScore(NamedTuple):
     is_spam: bool
 
 
+class Checked(NamedTuple):
+    """For each worker, what trusted co-workers checked."""
+
+    matched: Floats
+    marked: Floats
+    items: Floats  # those in which either side marked something
+
+
 class Comparisons:
     """The graph's edges, once in each direction, as arrays."""
 
     def __init__(self, graph: nx.Graph) -> None:
         number = {worker: i for i, worker in enumerate(graph)}
-        rows = [
+        rows = (
             (number[a], number[b], x.matched, x.marked) for a, b, x in graph.edges(data="overlap")
-        ]
-        edges = np.array(rows, dtype=np.int64).reshape(-1, 4)
+        )
+        edges = np.fromiter(rows, (np.int64, 4))
         both_ways = np.vstack([edges, edges[:, [1, 0, 2, 3]]])
         self.worker, self.peer, self.matched, self.marked = both_ways.T
-        gold = [(x.matched, x.marked) for _, x in graph.nodes(data="gold")]
-        self.gold_matched, self.gold_marked = np.array(gold).T
+        gold = [(x.matched, x.marked, min(x.marked, x.items)) for _, x in graph.nodes(data="gold")]
+        self.gold_matched, self.gold_marked, self.gold_evidence = np.array(gold).T
         self.size = len(graph)
+        groups = (group for group in nx.connected_components(graph) if len(group) >= SMALLEST_JOB)
+        self.jobs = [[number[worker] for worker in group] for group in groups]
+
+    def in_job(self, values: Floats, share: float) -> Floats:
+        """For each worker, that quantile among those linked to them by shared items."""
+        found = np.full(self.size, np.quantile(values, share))
+        for job in self.jobs:
+            found[job] = np.quantile(values[job], share)
+        return found
 
     def total(self, values: np.ndarray) -> Floats:
         return np.bincount(self.worker, values, self.size).astype(np.float64)
@@ -81,12 +100,12 @@ def credibility(graph: nx.Graph, edges: Comparisons) -> Floats:
     habits = [counts for _, counts in graph.nodes(data="habits")]
     variety = np.array([1 - (max(counts.values()) - 1) / counts.total() for counts in habits])
     # Where entities are rare, everyone says "none" nearly all the time.
-    usual = min(USUAL_VARIETY, 0.7 * np.quantile(variety, 0.75))
+    usual = np.minimum(USUAL_VARIETY, 0.7 * edges.in_job(variety, 0.75))
     gold = (edges.gold_matched + 2) / (edges.gold_marked + 2)
     consistency = [(x.repeats, x.chances) for _, x in graph.nodes(data="consistency")]
     repeats, chances = np.array(consistency).T
     # Judged against the steadiest worker, since some labels depend on context more than on words.
-    best = (repeats / (chances + 10)).max() + 0.01
+    best = edges.in_job(repeats / (chances + 10), 1) + 0.01
     steady = (repeats + 5 * best) / (chances + 5) / best
     return np.minimum([variety / usual, 2 * gold, 2 * steady], 1).prod(0)
 
@@ -114,8 +133,8 @@ def trust(edges: Comparisons, voice: Floats, credible: Floats) -> Floats:
     return trusted
 
 
-def against_the_trusted(marks: Marks, say: Floats) -> tuple[Floats, Floats]:
-    """Each worker's matched and marked spans, against what each item probably holds."""
+def against_the_trusted(marks: Marks, say: Floats) -> Checked:
+    """Each worker's answers, against what each item probably holds."""
     worker, item = np.array(marks.answer_worker), np.array(marks.answer_item)
     answer, span = np.array(marks.mark_answer), np.array(marks.mark_span)
     span_item = np.zeros(len(marks.spans), int)
@@ -128,8 +147,20 @@ def against_the_trusted(marks: Marks, say: Floats) -> tuple[Floats, Floats]:
     marked = np.bincount(answer, minlength=len(item)) + expected
     # An answer that no trusted co-worker checked says nothing about its author.
     checked = np.clip((present[item] - say[worker]) / DOUBT, 0, 1)
-    totals = [np.bincount(worker, checked * x, len(say)).astype(float) for x in (matched, marked)]
-    return totals[0], totals[1]
+    counts = matched, marked, np.minimum(marked, 1)
+    return Checked(*(np.bincount(worker, checked * x, len(say)).astype(float) for x in counts))
+
+
+def usual_agreement(edges: Comparisons, credible: Floats, is_known: np.ndarray) -> Floats:
+    """What people reach on each worker's own items: how far their co-workers agree with others.
+
+    It is plain F1 between pairs, since where nobody agrees, trust crowns a few workers by chance.
+    Gold stands in for missing co-workers, and with neither the result is 0.
+    """
+    plain = edges.mean_f1(credible[edges.peer])
+    weights = edges.marked * (credible * is_known)[edges.peer]
+    total = edges.total(weights * plain[edges.peer]) + PRIOR * DOUBT * (edges.gold_evidence > 0)
+    return total / (edges.total(weights) + DOUBT)
 
 
 def score_workers(workers: WorkerGraph, scoring: Scoring = "trust") -> dict[str, WorkerScore]:
@@ -142,15 +173,15 @@ def score_workers(workers: WorkerGraph, scoring: Scoring = "trust") -> dict[str,
     trusted = trust(edges, voice, credible)
     standing = edges.mean_f1((trusted * voice)[edges.peer]) * credible
     # The best workers are alike because they are right, and any few may be by chance.
-    voice[(standing >= NEARLY_BEST * np.quantile(standing, 0.9)) | (voice > 0.3)] = 1
-    scores = edges.with_gold(
-        *against_the_trusted(workers.marks, standing**2 * voice), prior_spans=2
-    )
+    voice[(standing >= NEARLY_BEST * edges.in_job(standing, 0.9)) | (voice > 0.3)] = 1
+    say = standing**2 * voice
+    checked = against_the_trusted(workers.marks, say)
+    scores = edges.with_gold(checked.matched, checked.marked, prior_spans=2)
     scores *= np.minimum(2 * credible, 1)
-    evidence = edges.total(edges.marked * credible[edges.peer]) + edges.gold_marked
-    better = np.quantile(scores, 0.9)
-    spam = (scores < SPAM_SHARE * better) & (evidence >= SPAM_EVIDENCE)
-    voice[spam & (scores < HOPELESS * better)] = 0
+    is_known = checked.items + edges.gold_evidence >= SPAM_EVIDENCE
+    usual = usual_agreement(edges, credible * voice, is_known)
+    spam = is_known & (scores < SPAM_SHARE * usual)
+    voice[spam & (scores < HOPELESS * usual)] = 0
     weights = scores
     if scoring != "trust":
         by_worker = worker_agree(graph, by_token=scoring == "worker-agree-tokens")

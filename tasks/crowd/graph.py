@@ -1,6 +1,8 @@
 """Who agrees with whom. Answers are added one at a time, so the graph can be kept live."""
 
+import hashlib
 from array import array
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,8 +10,12 @@ from typing import NamedTuple
 
 import networkx as nx
 
+from ..errors import UserError
 from ..ner.spans import Span, tags_of
 from .records import Answer, Crowd
+
+REACH = 25  # an answer is compared with this many on each side of it, so with all on a usual item
+MOST_PAIRS = 4_000_000  # edges, at about 500 bytes each
 
 
 class Marking(NamedTuple):
@@ -34,13 +40,15 @@ class Overlap:
     tokens: int = 0
     same_tokens: int = 0
 
-    def add(self, ours: Marking, theirs: Marking, length: int) -> None:
-        self.items += 1
-        self.identical += ours.spans == theirs.spans
-        self.marked += len(ours.spans) + len(theirs.spans)
-        self.matched += 2 * len(ours.spans & theirs.spans)
-        self.tokens += length
-        self.same_tokens += length - len(ours.inside | theirs.inside) + len(ours.tags & theirs.tags)
+    def add(self, ours: Marking, theirs: Marking, length: int, sign: int = 1) -> None:
+        """Count an item, or with a `sign` of -1 take it back."""
+        differing = len(ours.inside | theirs.inside) - len(ours.tags & theirs.tags)
+        self.items += sign
+        self.identical += sign * (ours.spans == theirs.spans)
+        self.marked += sign * (len(ours.spans) + len(theirs.spans))
+        self.matched += sign * 2 * len(ours.spans & theirs.spans)
+        self.tokens += sign * length
+        self.same_tokens += sign * (length - differing)
 
 
 class Consistency:
@@ -88,6 +96,10 @@ class WorkerGraph:
 
     An edge holds their `overlap`. A node holds `gold`, its overlap with the known answers;
     `habits`, how often it gave each distinct answer; and its `consistency`.
+
+    All pairs of thousands of workers would not fit in memory. So an item's workers sit in a ring,
+    in the order of their names' digests, and each meets those within REACH. That is a fair sample
+    of equal size for everyone, and the order of the answers does not change it.
     """
 
     def __init__(self, gold: Mapping[str, Sequence[Span]] | None = None) -> None:
@@ -95,6 +107,9 @@ class WorkerGraph:
         self.marks = Marks()
         self._gold = gold or {}
         self._seen: dict[str, dict[str, Marking]] = defaultdict(dict)
+        self._rings: dict[str, list[str]] = defaultdict(list)
+        self._seats: dict[str, bytes] = {}
+        self._pairs = 0
 
     @classmethod
     def of(cls, crowd: Crowd) -> "WorkerGraph":
@@ -113,15 +128,44 @@ class WorkerGraph:
         if worker not in self.graph:
             empty = {"gold": Overlap(), "habits": Counter(), "consistency": Consistency()}
             self.graph.add_node(worker, number=len(self.graph), **empty)
-        node, neighbours = self.graph.nodes[worker], self.graph[worker]
+            self._seats[worker] = hashlib.sha256(worker.encode()).digest()
+        node = self.graph.nodes[worker]
         node["habits"][marking.spans] += 1
         node["consistency"].add(tokens, spans)
         if item in self._gold:
             node["gold"].add(marking, Marking.of(self._gold[item], length), length)
         else:
             self.marks.add(answer, node["number"])
-        for other, theirs in self._seen[item].items():
-            if other not in neighbours:
-                self.graph.add_edge(worker, other, overlap=Overlap())
-            neighbours[other]["overlap"].add(marking, theirs, length)
         self._seen[item][worker] = marking
+        self._seat(item, worker, length)
+
+    def _seat(self, item: str, worker: str, length: int) -> None:
+        ring = self._rings[item]
+        place = bisect(ring, self._seats[worker], key=self._seats.__getitem__)
+        near = ring
+        if len(ring) > 2 * REACH:
+            near = [ring[(place + step) % len(ring)] for step in range(-REACH, REACH)]
+            # The newcomer comes between these, and puts them out of each other's reach.
+            for left, right in zip(near[:REACH], near[REACH:], strict=True):
+                self._compare(item, left, right, length, sign=-1)
+        for other in near:
+            self._compare(item, worker, other, length)
+        ring.insert(place, worker)
+
+    def _compare(self, item: str, a: str, b: str, length: int, sign: int = 1) -> None:
+        if not self.graph.has_edge(a, b):
+            self._join(a, b)
+        overlap = self.graph.get_edge_data(a, b)["overlap"]
+        overlap.add(self._seen[item][a], self._seen[item][b], length, sign)
+        if not overlap.items:
+            self.graph.remove_edge(a, b)
+            self._pairs -= 1
+
+    def _join(self, a: str, b: str) -> None:
+        if self._pairs >= MOST_PAIRS:
+            raise UserError(
+                f"More than {MOST_PAIRS:,} pairs of workers share an item, which is too many to "
+                "score. Divide the labels among workspaces."
+            )
+        self.graph.add_edge(a, b, overlap=Overlap())
+        self._pairs += 1

@@ -25,12 +25,11 @@ def worker_agree(graph: nx.Graph, *, by_token: bool = False) -> dict[str, float]
     cannot oscillate; workers who share no item have similarity 0; the norm is Euclidean.
     """
     similarity = token_similarity if by_token else span_similarity
-    weighted: nx.Graph = nx.Graph()
-    weighted.add_nodes_from(graph)
-    weighted.add_weighted_edges_from(
-        (a, b, similarity(x)) for a, b, x in graph.edges(data="overlap")
-    )
-    matrix = nx.to_scipy_sparse_array(weighted) + sparse.eye_array(len(graph))
+    number = {worker: i for i, worker in enumerate(graph)}
+    edges = ((number[a], number[b], similarity(x)) for a, b, x in graph.edges(data="overlap"))
+    rows, columns, values = np.fromiter(edges, (float, 3)).T
+    half = sparse.csr_array((values, (rows.astype(int), columns.astype(int))), (len(graph),) * 2)
+    matrix = half + half.T + sparse.eye_array(len(graph))
     matrix = matrix @ sparse.diags_array(1 / matrix.sum(0))
     scores = np.full(len(graph), len(graph) ** -0.5)
     for _ in range(MOST_ROUNDS):

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from fieldmarks.tasks.crowd.agreement import score_workers
-from fieldmarks.tasks.crowd.graph import WorkerGraph
+from fieldmarks.tasks.crowd.graph import REACH, WorkerGraph
 from fieldmarks.tasks.crowd.records import Answer, Crowd
+from fieldmarks.tasks.crowd.worker_agree import token_similarity
+from fieldmarks.tasks.errors import UserError
 from fieldmarks.tasks.ner.spans import Span, tags_of
 from tests.crowd.simulated import at_random, crowd_of, joined_by, sentences
 
@@ -135,3 +137,76 @@ def test_answers_added_live_in_any_order_score_as_a_batch_does():
             assert answer.worker in score_workers(live)
     found = {worker: score.agreement for worker, score in score_workers(live).items()}
     assert found == pytest.approx(agreement(crowd))
+
+
+def flagged(crowd):
+    return {worker for worker, score in scores(crowd).items() if score.is_spam}
+
+
+def together(*crowds):
+    tokens = {item: words for crowd in crowds for item, words in crowd.tokens.items()}
+    return Crowd(tokens, [answer for crowd in crowds for answer in crowd.answers])
+
+
+def passages(workers, count):
+    """A job of highlighting, in which honest people seldom choose exactly the same words."""
+    rng, tokens = random.Random(0), {f"passage {n}": list("abcdefghijkl") for n in range(count)}
+    answers = [
+        Answer(item, worker, [Span(rng.randrange(4), 12 - rng.randrange(4), "KEY")])
+        for item in tokens
+        for worker in rng.sample(workers, 5)
+    ]
+    return Crowd(tokens, answers)
+
+
+def test_one_or_two_answers_convict_nobody():
+    crowd = crowd_of(TRUTH, dict.fromkeys("abcdef", 0.05))
+    busiest = sorted(range(200), key=lambda number: -len(TRUTH[number].spans))
+    wrong = [Answer(str(number), "new", [Span(0, 1, "ODD")]) for number in busiest]
+    assert flagged(Crowd(crowd.tokens, crowd.answers + wrong[:2])) == set()
+    assert flagged(Crowd(crowd.tokens, crowd.answers + wrong[:6])) == {"new"}
+
+
+@pytest.mark.parametrize("shared", [[], ["a"]], ids=["apart", "one worker in both"])
+def test_a_hard_job_is_not_held_to_an_easy_ones_standard(shared):
+    easy = joined_by(crowd_of(TRUTH, HONEST), ["idle"], lambda *_: [])
+    hard = passages([*shared, *(f"w{n}" for n in range(20))], 60)
+    assert flagged(together(easy, hard)) == {"idle"}
+
+
+def test_an_unrelated_job_changes_nobodys_score():
+    rare = [x if n % 15 == 0 else x._replace(spans=[]) for n, x in enumerate(sentences(600))]
+    jobs = [
+        crowd_of(TRUTH, {f"w{n}": 0.1 for n in range(20)}, per_item=3),
+        crowd_of(rare, HONEST, prefix="rare "),
+        passages(list("uvwxyz"), 30),
+    ]
+    apart = {worker: score for job in jobs for worker, score in agreement(job).items()}
+    assert agreement(together(*jobs)) == pytest.approx(apart)
+
+
+def test_a_worker_alone_is_flagged_for_failing_gold():
+    crowd = joined_by(Crowd(crowd_of(TRUTH, HONEST).tokens, []), ["idle"], lambda *_: [])
+    gold = {str(number): TRUTH[number].spans for number in range(10)}
+    assert flagged(Crowd(crowd.tokens, crowd.answers, gold)) == {"idle"}
+
+
+@pytest.mark.parametrize("size", [2 * REACH + 1, 2 * REACH + 2, 150])
+def test_on_a_crowded_item_everyone_meets_a_sample_whatever_the_order(size):
+    crowd = crowd_of(TRUTH[:3], {f"w{n}": 0.3 for n in range(size)})
+    graph, again = (
+        WorkerGraph.of(Crowd(crowd.tokens, answers)).graph
+        for answers in (crowd.answers, crowd.answers[::-1])
+    )
+    assert {degree for _, degree in graph.degree} == {2 * REACH}
+    for a, b, overlap in graph.edges(data="overlap"):
+        assert (overlap.items, overlap) == (3, again.edges[a, b]["overlap"])
+    for b in graph["w0"]:
+        found = token_similarity(graph.edges["w0", b]["overlap"])
+        assert found == pytest.approx(similarity(crowd, "w0", b, by_token=True))
+
+
+def test_too_many_pairs_are_refused(monkeypatch):
+    monkeypatch.setattr("fieldmarks.tasks.crowd.graph.MOST_PAIRS", 5)
+    with pytest.raises(UserError, match="More than 5 pairs"):
+        scores(crowd_of(TRUTH, HONEST))

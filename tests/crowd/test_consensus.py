@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 from itertools import pairwise
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from fieldmarks.tasks.crowd.agreement import score_workers
 from fieldmarks.tasks.crowd.consensus import aggregate
 from fieldmarks.tasks.crowd.graph import WorkerGraph
-from fieldmarks.tasks.crowd.records import Answer, Crowd
+from fieldmarks.tasks.crowd.records import Answer, Crowd, Scoring
 from fieldmarks.tasks.ner.scoring import f1
 from fieldmarks.tasks.ner.spans import Span
 from tests.crowd.simulated import at_random, crowd_of, joined_by, sentences
@@ -99,3 +100,16 @@ def test_an_item_weighs_as_much_as_its_workers_are_trusted():
 def test_a_crowd_that_marks_nothing_has_an_empty_consensus():
     crowd = joined_by(Crowd({"1": ["so", "it", "is"]}, []), "ab", lambda *_: [])
     assert consensus(crowd, "full").spans() == [[]]
+
+
+def test_thousands_of_workers_on_three_items_are_scored_and_combined():
+    truth = [sentence for sentence in TRUTH if sentence.spans][:3]
+    crowd = crowd_of(truth, {f"w{n}": 0.6 if n % 2 else 0.1 for n in range(2000)})
+    workers = WorkerGraph.of(crowd)
+    assert workers.graph.number_of_edges() < 30 * 2000
+    for scoring in get_args(Scoring):
+        scores = score_workers(workers, scoring)
+        good, poor = (np.mean([scores[f"w{n}"].weight for n in range(i, 2000, 2)]) for i in (0, 1))
+        assert good > poor
+        for method in ("majority", "weighted", "sequence"):
+            assert aggregate(crowd, scores, method).spans() == [x.spans for x in truth]
