@@ -1,3 +1,4 @@
+import os
 import signal
 import socket
 import subprocess
@@ -27,10 +28,15 @@ def cluster(tmp_path):
     address = free_address()
     quiet = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     worker = ["worker", address, "--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", *quiet]
+    # As on another machine: the server's address and password must come with each task.
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
+    env |= {"PREFECT_HOME": str(tmp_path / "prefect")}
     with ExitStack() as stack:
         processes = []
         for arguments in (["scheduler", "--host", address, *quiet], worker, worker):
-            process = psutil.Popen([DASK, *arguments], cwd=tmp_path, stderr=subprocess.DEVNULL)
+            process = psutil.Popen(
+                [DASK, *arguments], cwd=tmp_path, env=env, stderr=subprocess.DEVNULL
+            )
             stack.callback(lambda p=process: p.poll() is None and p.kill())
             processes.append(process)
         with distributed.Client(address, timeout=60) as client:

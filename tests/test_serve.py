@@ -251,7 +251,9 @@ def test_cancel_does_not_wait_for_the_lock(served, folder):
 def test_the_password_is_in_two_private_files_and_in_no_history(served, folder):
     secret = served.login.partition(":")[2].encode()
     files = [path for path in folder.root.rglob("*") if path.is_file()]
-    modes = {path.name: path.stat().st_mode & 0o777 for path in files if secret in path.read_bytes()}
+    modes = {
+        path.name: path.stat().st_mode & 0o777 for path in files if secret in path.read_bytes()
+    }
     assert modes == {"login": 0o600, "serving.json": 0o600}
 
 
