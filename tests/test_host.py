@@ -25,7 +25,7 @@ from fieldmarks.tasks import lifetime
 lifetime.GRACE = 1.5
 lifetime.exit_soon_after_sigterm()
 signal.signal(signal.SIGTERM, signal.default_int_handler)
-db = duckdb.connect()
+db = duckdb.connect(config={"threads": 1})  # With more, it may not hear the signal at all.
 threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGTERM]).start()
 try:
     with stoppable():
