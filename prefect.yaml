@@ -21,6 +21,9 @@ deployments:
   - name: import
     entrypoint: fieldmarks.flows.import_tweets.import_tweets
     work_pool: *pool
+  - name: unimport
+    entrypoint: fieldmarks.flows.unimport.unimport
+    work_pool: *pool
   - name: fetch
     entrypoint: fieldmarks.flows.fetch_tweets.fetch_tweets
     work_pool: *pool

@@ -102,5 +102,6 @@ def run_flow(
             raise UserError(f"{'; '.join(problems)}.") from error
     width = max(map(len, run.counts), default=0)
     lines = [f"  {label:<{width}}  {count:>11}" for label, count in run.shown_counts()]
-    print("", *map(printable, lines + run.notes), sep="\n")
+    warnings = [in_full for _, in_full in run.warnings]
+    print(*map(printable, [*warnings, "", *lines, *run.notes]), sep="\n")
     return run

@@ -2,7 +2,7 @@
 
 from ..tasks.grouping import find_audiences
 from ..tasks.warehouse.audiences import are_current
-from ._run import Run
+from ._record import Run
 
 
 def update_audiences(run: Run, changed: bool) -> None:

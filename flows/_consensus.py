@@ -6,38 +6,43 @@ from ..tasks.crowd.consensus import Consensus
 from ..tasks.crowd.records import Aggregation, Crowd
 from ..tasks.crowdsourcing import find_consensus
 from ..tasks.errors import UserError
-from ..tasks.warehouse.crowd import load_consensus, load_crowd
-from ._run import Run
+from ..tasks.warehouse import crowd as warehouse
+from ._record import Run
 from ._showing import stage
 
 
 def required_crowd(run: Run) -> Crowd:
-    crowd = load_crowd(run.workspace)
+    crowd = warehouse.load_crowd(run.workspace)
     if not (crowd.answers or crowd.gold):
         raise UserError("There are no crowd labels yet. Run `fieldmarks crowd import FILE` first.")
     return crowd
 
 
-def update_consensus(run: Run, crowd: Crowd, aggregation: Aggregation, until: float) -> Consensus:
+def current_consensus(
+    run: Run, crowd: Crowd, how: Aggregation | None = None, until: float = 40
+) -> Consensus:
+    """The stored consensus or, if anything has changed, a new one: by default, made as before."""
+    how = how or warehouse.last_aggregation(run.workspace)[1]
+    run.settings["consensus"] = how._asdict()
+    if stored := warehouse.load_consensus(run.workspace, crowd, how):
+        return stored
     progress = stage(run, 5, until, "Finding the consensus")
     # Quoted, or Prefect would search every token for futures.
-    consensus, workers, entities = find_consensus(
-        run.workspace, quote(crowd), aggregation, progress
-    )  # type: ignore[call-overload]
-    run.settings["consensus"] = aggregation._asdict()
-    run.counts |= {
-        "items": len(crowd.tokens),
-        "items without a usable answer": int((consensus.weights == 0).sum()),
-        "answers": len(crowd.answers),
-        "workers": len(workers),
-        "workers flagged as spam": sum(worker.is_spam for worker in workers),
-        "consensus entities": entities,
-    }
+    consensus: Consensus = find_consensus(run.workspace, quote(crowd), how, progress)  # type: ignore[call-overload]
+    run.counts |= warehouse.consensus_totals(run.workspace)
     return consensus
 
 
-def current_consensus(run: Run, crowd: Crowd) -> Consensus:
-    """The stored consensus, made again in the same way if the labels have changed."""
-    consensus, aggregation = load_consensus(run.workspace, crowd)
-    run.settings["consensus"] = aggregation._asdict()
-    return consensus or update_consensus(run, crowd, aggregation, until=40)
+def follow_labels(run: Run) -> None:
+    """Once there has been a consensus, no run leaves one that the labels have outgrown."""
+    crowd = warehouse.load_crowd(run.workspace)
+    if crowd.fingerprint() == warehouse.last_aggregation(run.workspace)[0]:
+        warehouse.confirm_consensus(run.workspace)
+    elif not (crowd.answers or crowd.gold):
+        warehouse.clear_consensus(run.workspace)
+    else:
+        try:
+            current_consensus(run, crowd, until=95)
+        except UserError as error:
+            warehouse.clear_consensus(run.workspace)
+            run.notes.append(f"The consensus and the workers' scores are now empty: {error}")

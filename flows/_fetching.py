@@ -6,7 +6,7 @@ from ..tasks.fetching import fetch_followed
 from ..tasks.sources.services.budget import SPENT, in_dollars
 from ..tasks.warehouse.follow import overview
 from ..tasks.warehouse.follow_run import Fetch
-from ._run import Run, as_flow, say
+from ._record import Run, as_flow, say
 
 MOST_NOTES = 20
 NO_REFRESH_BUDGET = "To let refreshes spend on X: `fieldmarks fetch x --refresh-budget DOLLARS`."
@@ -15,6 +15,7 @@ NO_REFRESH_BUDGET = "To let refreshes spend on X: `fieldmarks fetch x --refresh-
 def tell(run: Run, fetch: Fetch) -> None:
     """Add one platform's fetch to the run's summary."""
     platform, tally = fetch.store.platform, fetch.store.tally
+    run.afterwards.append(fetch.store.release)
     counts = {
         "accounts fetched": fetch.fetched,
         "accounts that could not be fetched": len(fetch.failures),

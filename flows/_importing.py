@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ..tasks.importing import import_files
 from ..tasks.sources.options import ImportOptions
-from ._run import Run, as_flow, say
+from ._record import Run, as_flow, say
 
 FileOptions = Annotated[
     ImportOptions, Field(description="How to read the files, where they don't say.")

@@ -10,7 +10,7 @@ from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner, ThreadPoolTa
 from ..tasks.errors import UserError
 from ..tasks.lifetime import collect_seldom, exit_with_parent
 from ..tasks.settings import Settings
-from ._run import say
+from ._record import say
 
 MOST_PROCESSES = 8
 # Each process needs about a gigabyte, and the flow and the rest of the machine need theirs.

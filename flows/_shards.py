@@ -11,7 +11,7 @@ from prefect.futures import as_completed
 from ..tasks.errors import UserError
 from ..tasks.lifetime import ctrl_c_held
 from ..tasks.settings import Settings
-from ._run import say
+from ._record import say
 from ._runners import shard_runner
 
 ATTEMPTS = 3

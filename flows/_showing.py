@@ -6,7 +6,7 @@ from typing import Any
 
 from prefect.artifacts import create_image_artifact, create_markdown_artifact
 
-from ._run import Run, as_flow, as_text
+from ._record import Run, as_flow, as_text
 
 
 def stage(run: Run, start: float, end: float, doing: str) -> Callable[[float], None]:

@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from ..tasks.recipe import Recipe, load_recipe
-from ..tasks.settings import load_settings, write_templates
+from ..tasks.settings import Settings, filed_settings, load_settings, write_templates
 from ..tasks.tagging import plan_shards, store_tags, tag_shard
-from ..tasks.warehouse.shards import totals
+from ..tasks.warehouse.in_force import KEPT_OPTIONS, kept_options
+from ..tasks.warehouse.shards import days_used, totals
 from ._audiences import update_audiences
-from ._run import Run
+from ._record import Run
 from ._runners import process_count
 from ._shards import run_shards
 
@@ -24,13 +25,37 @@ def read_recipe(run: Run, **overrides: Any) -> Recipe:
     # Counted, not named: a user who is forgotten later must not linger in `runs`.
     named = ("english_users", "foreign_users")
     run.settings |= {k: len(v) if k in named else v for k, v in recipe.settings}
-    run.versions |= {step: getattr(recipe, step) for step in ("cleaning", "tagging", "ranking")}
+    steps = ("cleaning", "tagging", "ranking", "weighting", "lists")
+    run.versions |= {step: getattr(recipe, step) for step in steps}
+    filed = filed_settings(run.workspace)
+    given = [name for name in KEPT_OPTIONS if overrides.get(name) is not None]
+    run.settings["overridden"] = {name: filed.get(name) for name in given}
     return recipe
 
 
-def update_tags(run: Run, recipe: Recipe | None = None) -> None:
-    """Tag the users whose tweets or settings changed, by default as the workspace is set."""
-    recipe = recipe or read_recipe(run)
+def recipe_as_before(run: Run) -> Recipe:
+    """For a run that retags by itself: the workspace's settings, and the last `tag`'s options."""
+    options = kept_options(run.workspace) or {}
+    if kept := [f"{k} = {v}" for k, v in options.items() if v != Settings.model_fields[k].default]:
+        run.notes.append(f"Kept from the last `tag`: {', '.join(kept)}.")
+    return read_recipe(run, **options)
+
+
+def retag_if_tagged(run: Run) -> None:
+    if kept_options(run.workspace) is not None:
+        update_tags(run, recipe_as_before(run))
+
+
+def dates_used(run: Run, settings: Settings) -> str:
+    first, last, undated = days_used(run.workspace)
+    limits = [f"{name} {day}" for name in ("since", "until") if (day := getattr(settings, name))]
+    found = [f"tweets from {first} to {last}"] * bool(first)
+    found += [f"{undated:,} with no date"] * bool(undated)
+    return f"Dates used: {', '.join(limits) or 'all'} ({' and '.join(found) or 'no tweets'})."
+
+
+def update_tags(run: Run, recipe: Recipe) -> None:
+    """Tag the users whose tweets or settings changed."""
     run.progress(10, "Looking for new or changed users")
     plan = plan_shards(run.workspace, recipe, process_count(recipe.settings))
 
@@ -50,5 +75,6 @@ def update_tags(run: Run, recipe: Recipe | None = None) -> None:
         "tweets POS-tagged in this run": sum(tagged),
         "users ranked in this run": plan.users,
     }
+    run.notes.append(dates_used(run, recipe.settings))
     if run.counts["English users"] == 1:
         run.notes.append(ONE_USER)

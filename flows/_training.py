@@ -1,5 +1,6 @@
 """Parameters and steps of the flows that train a recogniser. Torch is imported only to train."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,8 +11,9 @@ from ..tasks.crowd.records import Crowd
 from ..tasks.ner import versions
 from ..tasks.ner.corpus import Material, gather
 from ..tasks.ner.files import describe
+from ..tasks.warehouse.forget import forgotten_among
 from ._consensus import current_consensus
-from ._run import Run, say
+from ._record import Run, say
 from ._showing import show_table, stage
 
 ConllFiles = Annotated[
@@ -32,7 +34,8 @@ Epochs = Annotated[
 
 
 def read_material(run: Run, files: list[Path], crowd: Crowd | None, test: Path | None) -> Material:
-    material = gather(files, current_consensus(run, crowd).corpus() if crowd else None, test)
+    corpus = current_consensus(run, crowd).corpus() if crowd else None
+    material = gather(files, corpus, test, partial(forgotten_among, run.workspace))
     if crowd:
         made = {"answers": len(crowd.answers), **run.settings["consensus"]}
         material.sources.append({"crowd": crowd.fingerprint(), **made})

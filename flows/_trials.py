@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..tasks.settings import load_settings
 from ..tasks.studying import run_trial, write_trials
-from ._run import Run
+from ._record import Run
 from ._shards import run_shards
 
 

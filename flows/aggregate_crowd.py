@@ -9,9 +9,10 @@ from pydantic import Field
 from ..tasks.crowd.records import Aggregation, Method, Scoring
 from ..tasks.errors import UserError
 from ..tasks.ner.conll import format_conll
-from ..tasks.ner.files import write_text
-from ._consensus import required_crowd, update_consensus
-from ._run import Run, WorkspaceFolder, workspace_run
+from ..tasks.warehouse.crowd import consensus_totals
+from ._consensus import current_consensus, required_crowd
+from ._record import Run
+from ._run import WorkspaceFolder, workspace_run
 from ._training import Encoder
 
 
@@ -32,10 +33,12 @@ def aggregate_crowd(
         if encoder and method != "full":
             raise UserError("Only the method `full` reads the text, so only it can use an encoder.")
         aggregation = Aggregation(method, scoring, encoder)
-        consensus = update_consensus(run, required_crowd(run), aggregation, until=90)
+        consensus = current_consensus(run, required_crowd(run), aggregation, until=90)
+        run.counts |= consensus_totals(run.workspace)
         run.notes.append(f"Labels: {', '.join(consensus.tags.labels) or 'none'}")
         run.notes.append("`fieldmarks crowd workers` lists the workers' scores.")
         if out:
-            write_text(out, format_conll(consensus.sentences()))
+            with run.writing(out) as draft:
+                draft.write_text(format_conll(consensus.sentences()), encoding="utf-8")
             run.notes.append(f"Wrote {out}")
     return run

@@ -12,7 +12,8 @@ from ..tasks.ner import versions
 from ..tasks.warehouse.annotation import load_rounds
 from ..tasks.warehouse.crowd import load_crowd
 from ._consensus import current_consensus
-from ._run import Run, WorkspaceFolder, find_workspace, say, workspace_run
+from ._record import Run, say
+from ._run import WorkspaceFolder, find_workspace, workspace_run
 from ._training import read_material, train_as_before
 
 NO_PAGE = "Skipped: nothing has been labelled here. Start with `fieldmarks crowd serve`."

@@ -9,7 +9,8 @@ from ..tasks.extracting import extract_shard, plan_extraction
 from ..tasks.ner.versions import current_name
 from ..tasks.settings import load_settings
 from ..tasks.warehouse.ner import add_entities, has_tweets
-from ._run import Run, WorkspaceFolder, workspace_run
+from ._record import Run
+from ._run import WorkspaceFolder, workspace_run
 from ._runners import process_count
 from ._shards import run_shards
 

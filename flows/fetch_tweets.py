@@ -13,7 +13,8 @@ from ..tasks.sources.services.budget import from_dollars
 from ..tasks.sources.services.handles import normal_handle
 from ..tasks.warehouse import follow
 from ._fetching import tell
-from ._run import Run, WorkspaceFolder, as_flow, say, workspace_run
+from ._record import Run, as_flow, say
+from ._run import WorkspaceFolder, workspace_run
 
 
 def dollars(meaning: str) -> object:

@@ -3,17 +3,31 @@
 from typing import Annotated
 
 from prefect import flow
+from prefect.states import Completed
 from pydantic import Field
 
-from ..tasks.errors import UserError
 from ..tasks.forgetting import forget_in_history, forget_names
-from ._run import Run, WorkspaceFolder, workspace_run
-from ._tagging import update_tags
+from ._record import Run
+from ._run import WorkspaceFolder, workspace_run
+from ._tagging import retag_if_tagged
 
 INBOX = (
     "The files in the inbox are yours, and are left as they are. What was forgotten is not read "
     "from them again; delete them to remove it from the disk. Their other tweets stay imported."
 )
+
+
+def not_found(name: str, near: list[str]) -> str:
+    guess = f" Did you mean {' or '.join(near)}?" if near else ""
+    return (
+        f"Nothing here goes by {name}, so nothing was deleted for it.{guess} "
+        "It will be left out if it turns up."
+    )
+
+
+def hinted(name: str) -> str:
+    """Enough to tell which name is meant. Prefect's history must not keep the name itself."""
+    return name[0] + "•" * (len(name) - 2) + name[-1] * (len(name) > 3)
 
 
 @flow
@@ -24,21 +38,20 @@ def forget(
 ) -> Run:
     """Remove users or tweets from the whole workspace, and keep them out of later imports."""
     with workspace_run(workspace) as run:
-        if not users and not tweets:
-            raise UserError("Name the users or the tweets to forget.")
         run.progress(5, "Forgetting")
         forgotten = forget_names(run.workspace, users, tweets)
+        run.keep_so_far()  # Whatever fails later, the results no longer hold them.
         forget_in_history(run.workspace)
+        run.warnings = tuple(
+            (not_found(hinted(name), near), not_found(name, near))
+            for name, near in forgotten.unknown.items()
+        )
         run.counts |= {"users forgotten": forgotten.users, "tweets removed": forgotten.tweets}
-        if forgotten.unknown:
-            run.counts["names not found"] = len(forgotten.unknown)
-        if any(run.workspace.inbox.glob("*")):
-            run.notes.append(INBOX)
-        if forgotten.had_tags:
-            update_tags(run)
-    # For the terminal alone: by now the summary is in Prefect's history, where no name may stay.
-    run.notes += [
-        f"Nothing here goes by {name}. It will be left out if it turns up."
-        for name in forgotten.unknown
-    ]
+        seldom = {"labelled texts removed": forgotten.items, "names not found": len(run.warnings)}
+        run.counts |= {name: count for name, count in seldom.items() if count}
+        if forgotten.users or forgotten.tweets:
+            run.notes += [INBOX] * any(run.workspace.inbox.glob("*"))
+            retag_if_tagged(run)
+    if run.warnings:
+        return Completed(name="NameNotFound", message=run.warnings[0][0], data=run)  # type: ignore[return-value]
     return run

@@ -9,8 +9,8 @@ from pydantic import Field
 from ..tasks.crowd.reading import Options
 from ..tasks.crowd.summary import import_counts, import_notes
 from ..tasks.crowdsourcing import import_label_files
-from ..tasks.ner.files import describe
-from ._run import Run, WorkspaceFolder, workspace_run
+from ._record import Run
+from ._run import WorkspaceFolder, workspace_run
 
 
 @flow
@@ -35,7 +35,7 @@ def import_crowd(
         run.progress(5, "Reading labels")
         options = Options(gold, worker, text_column)
         read, counts = import_label_files(run.workspace, files, options)
-        run.inputs += map(describe, files)
+        run.inputs += [labels.file for labels in read]
         run.settings |= options._asdict()
         run.counts |= import_counts(counts, gold=gold)
         run.notes += import_notes(read, counts, gold=gold)

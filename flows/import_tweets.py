@@ -7,7 +7,8 @@ from prefect import flow
 from pydantic import Field
 
 from ._importing import NO_OPTIONS, FileOptions, add_files
-from ._run import Run, WorkspaceFolder, workspace_run
+from ._record import Run
+from ._run import WorkspaceFolder, workspace_run
 
 
 @flow

@@ -4,19 +4,27 @@ from prefect import flow
 
 from ..tasks.errors import advice
 from ..tasks.inbox import settled_files
+from ..tasks.sources.members import disk_member
+from ..tasks.warehouse.unimport import taken_back
 from ._fetching import refresh_followed
 from ._importing import add_files
+from ._record import Run
 from ._reporting import renew_report
-from ._run import Run, WorkspaceFolder, workspace_run
-from ._tagging import read_recipe, update_tags
+from ._run import WorkspaceFolder, workspace_run
+from ._tagging import recipe_as_before, update_tags
 
+TAKEN_BACK = "inbox files left out, as taken back"
 UNREAD = "inbox files that could not be read"
 
 
 def import_inbox(run: Run) -> None:
     """Import the files one by one, so that a bad one holds nothing else up."""
+    unwanted = taken_back(run.workspace)
     for path in settled_files(run.workspace.inbox):
         try:
+            if unwanted and disk_member(path).digest() in unwanted:
+                run.counts[TAKEN_BACK] = run.counts.get(TAKEN_BACK, 0) + 1
+                continue
             add_files(run, [path])
         except Exception as error:
             if not (message := advice(error)):
@@ -29,7 +37,7 @@ def import_inbox(run: Run) -> None:
 def refresh(workspace: WorkspaceFolder = None) -> Run:
     """Import the inbox, fetch followed users' new tweets, retag, and renew the report."""
     with workspace_run(workspace) as run:
-        recipe = read_recipe(run)
+        recipe = recipe_as_before(run)
         run.progress(2, "Importing the inbox")
         import_inbox(run)
         refresh_followed(run)

@@ -4,7 +4,8 @@ from prefect import flow
 
 from ..tasks.ner import versions
 from ..tasks.warehouse.crowd import load_crowd
-from ._run import Run, WorkspaceFolder, workspace_run
+from ._record import Run
+from ._run import WorkspaceFolder, workspace_run
 from ._training import train_as_before
 
 

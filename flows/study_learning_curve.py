@@ -8,7 +8,8 @@ from pydantic import Field
 
 from ..tasks.warehouse.ner import replace_study
 from ._consensus import required_crowd
-from ._run import Run, WorkspaceFolder, workspace_run
+from ._record import Run
+from ._run import WorkspaceFolder, workspace_run
 from ._showing import show_study
 from ._training import ConllFiles, Epochs, TestFile, WithCrowd, read_material
 from ._trials import run_trials

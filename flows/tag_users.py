@@ -11,7 +11,8 @@ from ..tasks.errors import UserError
 from ..tasks.settings import Reposts
 from ..tasks.warehouse.settings_check import refuse_empty_range, unknown_names
 from ._importing import NO_OPTIONS, FileOptions, add_files
-from ._run import Run, WorkspaceFolder, workspace_run
+from ._record import Run
+from ._run import WorkspaceFolder, workspace_run
 from ._tagging import read_recipe, update_tags
 
 

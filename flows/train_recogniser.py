@@ -6,7 +6,8 @@ from prefect import flow
 from pydantic import Field
 
 from ._consensus import required_crowd
-from ._run import Run, WorkspaceFolder, workspace_run
+from ._record import Run
+from ._run import WorkspaceFolder, workspace_run
 from ._training import (
     ConllFiles,
     Encoder,

@@ -8,7 +8,7 @@ from pathlib import Path
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from .crowd.agreement import WorkerScore, score_workers
+from .crowd.agreement import score_workers
 from .crowd.consensus import Consensus, aggregate
 from .crowd.graph import WorkerGraph
 from .crowd.labels import Labels
@@ -33,11 +33,11 @@ def import_label_files(
 @task(cache_policy=NO_CACHE)
 def find_consensus(
     workspace: Workspace, crowd: Crowd, aggregation: Aggregation, progress: Callable[[float], None]
-) -> tuple[Consensus, list[WorkerScore], int]:
-    """Score the workers and aggregate, and store both. Also gives the number of entities."""
+) -> Consensus:
+    """Score the workers and aggregate, and store both."""
     scores = score_workers(WorkerGraph.of(crowd), aggregation.scoring)
     consensus = aggregate(
         crowd, scores, aggregation.method, encoder=aggregation.encoder or None, progress=progress
     )
-    entities = warehouse.replace_consensus(workspace, consensus, scores, aggregation)
-    return consensus, list(scores.values()), entities
+    warehouse.replace_consensus(workspace, consensus, scores, aggregation)
+    return consensus

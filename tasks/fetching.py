@@ -15,7 +15,7 @@ from .sources.services.bluesky import Bluesky
 from .sources.services.budget import SPENT, Budget, estimate, from_dollars, in_dollars
 from .sources.services.mastodon import Mastodon
 from .sources.services.model import Service, Stop
-from .warehouse.follow import FetchStore, set_refresh_budget
+from .warehouse.follow import FetchStore, spend_refresh_budget
 from .warehouse.follow_run import Fetch
 from .workspace import Workspace
 
@@ -64,7 +64,7 @@ def fetch_accounts(
 @task(cache_policy=NO_CACHE)
 def fetch_followed(workspace: Workspace, platform: str, dollars: Decimal, say: Say) -> Fetch:
     """Fetch what is new from followed accounts. What X costs comes off the stored budget."""
-    budget = Budget(from_dollars(dollars), partial(set_refresh_budget, workspace))
+    budget = Budget(from_dollars(dollars), partial(spend_refresh_budget, workspace))
     fetch = Fetch(FetchStore(workspace, platform), say, budget)
     with fetch.saving():
         if platform == "x" and not dollars:

@@ -6,16 +6,12 @@ from prefect.runtime import flow_run
 
 from .warehouse.forget_history import clean_history
 from .warehouse.forget_request import Forgotten, forget
-from .warehouse.publish import publish
 from .workspace import Workspace
 
 
 @task(cache_policy=NO_CACHE)
 def forget_names(workspace: Workspace, names: list[str], tweet_ids: list[str]) -> Forgotten:
-    """Remove them, and publish at once: whatever fails later, the results no longer hold them."""
-    forgotten = forget(workspace, names, tweet_ids)
-    publish(workspace)
-    return forgotten
+    return forget(workspace, names, tweet_ids)
 
 
 @task(cache_policy=NO_CACHE)

@@ -1,12 +1,14 @@
-"""The task that puts files' tweets in the warehouse."""
+"""The tasks that put files' tweets in the warehouse, and take imports back."""
 
 from pathlib import Path
 
+import polars as pl
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from .sources.options import ImportOptions
 from .warehouse.tweets_from_files import ImportReport, Say, add_files
+from .warehouse.unimport import unimport
 from .workspace import Workspace
 
 
@@ -16,3 +18,9 @@ def import_files(
 ) -> ImportReport:
     """Add the files' tweets, all or none, and account for every record."""
     return add_files(workspace, files, options, say)
+
+
+@task(cache_policy=NO_CACHE)
+def take_back(workspace: Workspace, files: list[Path]) -> tuple[pl.DataFrame, dict[str, int]]:
+    """Undo every import of these files. Gives those imports, and how much went with them."""
+    return unimport(workspace, files)

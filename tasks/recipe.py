@@ -1,38 +1,22 @@
 """Everything besides the tweets that decides the tags, and digests that show when it changes."""
 
-import hashlib
-import json
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 
+from .digests import code_digest, digest, lists_digest, sql_digest
 from .ranking.screen import Screen, load_screen
-from .settings import Settings
+from .settings import ONLY_SPEED, Settings
 from .text.slang import Slang, load_slang
 from .workspace import Workspace
-
-HERE = Path(__file__).parent
-ONLY_SPEED = {"shards", "processes", "dask_scheduler"}
-
-
-def digest(*parts: object) -> str:
-    """A short digest of files' contents and of JSON values."""
-    hashed = hashlib.sha256()
-    for part in parts:
-        data = part.read_bytes() if isinstance(part, Path) else json.dumps(part).encode()
-        hashed.update(hashlib.sha256(data).digest())
-    return hashed.hexdigest()[:16]
-
-
-def shipped(folder: str) -> list[Path]:
-    """A folder's code and data: an upgrade that changes either redoes what depends on it."""
-    return sorted([*(HERE / folder).glob("*.py"), *(HERE / folder).glob("data/*")])
 
 
 @dataclass(frozen=True)
 class Recipe:
     """Read once, when a run starts, so that an edit made meanwhile cannot split its shards.
 
-    `cleaning` keys a tweet's words, `tagging` their POS tags, and `ranking` a user's tags.
+    `cleaning` keys a tweet's words, `tagging` their POS tags and stems, `ranking` a user's tags,
+    `weighting` IDF and TF-IDF, and `lists` what may be shown.
     """
 
     settings: Settings
@@ -41,15 +25,18 @@ class Recipe:
     cleaning: str
     tagging: str
     ranking: str
+    weighting: str
+    lists: str
 
 
 def load_recipe(workspace: Workspace, settings: Settings) -> Recipe:
+    lists = lists_digest(workspace.root)
     slang = load_slang(workspace.root / "slang.txt")
     screen = load_screen(workspace.root, keep_sensitive=settings.keep_sensitive)
-    text = digest(*shipped("text"))
-    cleaning = digest(text, sorted(slang.meanings.items()), sorted(slang.kept))
+    cleaning = digest(code_digest("text.clean"), sorted(slang.meanings.items()), sorted(slang.kept))
     model = Path(settings.tagger) if settings.tagger.endswith(".pt") else settings.tagger
-    tagging = digest(text, model)
+    tagging = digest(code_digest("text.candidates"), model, version("PyStemmer"))
     chosen = settings.model_dump(mode="json", exclude=ONLY_SPEED)
-    ranking = digest(cleaning, tagging, chosen, screen.contents(), *shipped("ranking"))
-    return Recipe(settings, slang, screen, cleaning, tagging, ranking)
+    ranking = digest(cleaning, tagging, chosen, screen.contents(), code_digest("ranking.shard"))
+    weighting = sql_digest("idf", "tfidf")
+    return Recipe(settings, slang, screen, cleaning, tagging, ranking, weighting, lists)

@@ -6,6 +6,7 @@ from typing import Any
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
+from prefect.runtime import flow_run
 
 from .ner import promotion, versions
 from .ner.conll import format_conll
@@ -13,6 +14,7 @@ from .ner.corpus import Material
 from .ner.files import write_text
 from .ner.store import load_model, save_model
 from .ner.training import train
+from .warehouse.forget_names import without_forgotten_files
 from .workspace import Workspace
 
 Progress = Callable[[float], None]
@@ -27,7 +29,8 @@ def train_version(
     model = train(corpus.examples, corpus.labels, progress=progress, **settings)
     card = {
         "trained_at": datetime.now(UTC).isoformat(timespec="seconds"),
-        "data": material.sources,
+        "run_id": flow_run.id,
+        "data": without_forgotten_files(workspace, material.sources),
         "sentences": len(corpus.examples),
         "held_out_sentences": len(material.held_out),
         "settings": settings,
@@ -35,7 +38,7 @@ def train_version(
     }
     save_model(model, card, draft)
     if material.held_out_of_files:
-        write_text(draft / promotion.HELD_OUT, format_conll(material.held_out_of_files))
+        write_text(draft / versions.HELD_OUT, format_conll(material.held_out_of_files))
     return versions.add_version(workspace, draft), card
 
 

@@ -13,6 +13,7 @@ from .sources.text_file import read_text
 from .workspace import Workspace
 
 TEMPLATES = Path(__file__).with_name("templates")
+ONLY_SPEED = {"shards", "processes", "dask_scheduler"}
 Reposts = Literal["include", "exclude"]
 
 
@@ -43,14 +44,22 @@ def write_templates(workspace: Workspace) -> None:
             shutil.copyfile(template, workspace.root / template.name)
 
 
+def filed_settings(workspace: Workspace) -> dict[str, Any]:
+    """What settings.toml says, unchecked, with days as text."""
+    path = workspace.root / "settings.toml"
+    try:
+        filed = tomllib.loads(read_text(path) if path.exists() else "")
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{path}: {error}. Text values need double quotes.") from error
+    return {name: str(value) if isinstance(value, date) else value for name, value in filed.items()}
+
+
 def load_settings(workspace: Workspace, **overrides: Any) -> Settings:
     """The workspace's settings, with any overrides that are not None."""
     path = workspace.root / "settings.toml"
     given = {name: value for name, value in overrides.items() if value is not None}
     try:
-        settings = Settings(**tomllib.loads(read_text(path) if path.exists() else "") | given)
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{path}: {error}. Text values need double quotes.") from error
+        settings = Settings(**filed_settings(workspace) | given)
     except ValidationError as error:
         name, problem = error.errors()[0]["loc"][0], error.errors()[0]["msg"]
         if name not in Settings.model_fields:

@@ -11,7 +11,10 @@ VARIABLE = "FIELDMARKS_WORKSPACE"
 
 @dataclass(frozen=True)
 class Workspace:
+    """A run is given one that `is_draft`, whose database is a copy until the run has ended well."""
+
     root: Path
+    is_draft: bool = False
 
     @classmethod
     def find(cls, folder: Path | str | None = None) -> "Workspace":
@@ -20,6 +23,25 @@ class Workspace:
         if root.is_file():
             raise UserError(f"The workspace must be a folder, and {root} is a file.")
         return cls(root)
+
+    def as_draft(self) -> "Workspace":
+        return Workspace(self.root, is_draft=True)
+
+    def as_stored(self) -> "Workspace":
+        return Workspace(self.root)
+
+    def make_private(self) -> None:
+        """Make the private folder its owner's alone, unless runs would empty one of theirs."""
+        is_ours = any(path.exists() for path in (self.lock, self.database, self.results))
+        if not is_ours and (taken := [x for x in (self.scratch, self.shards) if any(x.glob("*"))]):
+            raise UserError(
+                f"{taken[0]} holds other files. Choose another folder as the workspace."
+            )
+        self.private.mkdir(0o700, parents=True, exist_ok=True)
+        if self.private.stat().st_mode & 0o077:
+            self.private.chmod(0o700)
+        if not is_ours:
+            self.lock.touch()
 
     @property
     def results(self) -> Path:
@@ -49,7 +71,27 @@ class Workspace:
 
     @property
     def database(self) -> Path:
-        return self.private / "warehouse.duckdb"
+        return (self.scratch / "draft" if self.is_draft else self.private) / "warehouse.duckdb"
+
+    @property
+    def journal(self) -> Path:
+        """The record of the run under way, or of one that was killed."""
+        return self.private / "run.json"
+
+    @property
+    def unkept(self) -> Path:
+        """What fetches have read, until a run that stores it is kept."""
+        return self.private / "unkept"
+
+    @property
+    def budget_left(self) -> Path:
+        """What the run under way has left for refreshes to spend on X."""
+        return self.private / "budget-left"
+
+    @property
+    def swept(self) -> Path:
+        """Says how much had been forgotten when the files around the database were last cleaned."""
+        return self.private / "swept"
 
     @property
     def shards(self) -> Path:

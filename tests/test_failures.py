@@ -10,6 +10,7 @@ import psutil
 import pytest
 from filelock import FileLock
 
+from fieldmarks.flows.tag_users import tag_users
 from fieldmarks.tasks.warehouse.migrations import migrate
 from fieldmarks.tasks.workspace import Workspace
 from tests.corpus import EXAMPLES, snapshot, spliced_rows, tag, write_csv
@@ -42,7 +43,7 @@ def read_until(process, text):
 
 
 def test_after_a_kill_nothing_is_left_behind_and_the_next_run_resumes(
-    workspace, tmp_path, clean_results
+    workspace, tmp_path, clean_results, published, prefect_server
 ):
     """No server is running here, so the killed command has one of its own."""
     tag(workspace, ROWS[:10])
@@ -55,7 +56,13 @@ def test_after_a_kill_nothing_is_left_behind_and_the_next_run_resumes(
     assert still_running(children) == []
     with FileLock(workspace.lock, timeout=5):
         assert snapshot(workspace) == before
-    assert tag(workspace) < len(ROWS) - 100
+    said = " ".join(tag_users(workspace=workspace.root).notes)
+    assert "did not finish, and nothing of it was kept" in said and snapshot(workspace) == before
+    [(status, inputs)] = published(
+        workspace, "SELECT status, inputs FROM runs WHERE inputs != '[]'"
+    )
+    assert (status, "all.csv" in inputs) == ("crashed", True)
+    assert tag(workspace, ROWS) < len(ROWS) - 100
     assert snapshot(workspace) == clean_results
 
 
@@ -98,7 +105,8 @@ def test_overlapping_runs_queue(cli, workspace, published):
 
 
 @pytest.mark.parametrize("moment", ["Tagging 24", "Tagged shard 1 of"])
-def test_ctrl_c_stops_a_run_and_its_processes(cli, workspace, tmp_path, moment):
+def test_ctrl_c_stops_a_run_and_its_processes(cli, workspace, tmp_path, published, moment):
+    tag(workspace, ROWS[:10])
     path = write_csv(tmp_path / "all.csv", ROWS)
     process = start(workspace, path, "--shards", 24, start_new_session=True)
     read_until(process, moment)
@@ -109,6 +117,8 @@ def test_ctrl_c_stops_a_run_and_its_processes(cli, workspace, tmp_path, moment):
     assert still_running([process, *children], 30) == []
     said = [line for line in process.stderr if not line.startswith("Tagged shard")]
     assert (process.wait(), said) == (130, ["Stopped. The last results are intact.\n"])
+    kept = "SELECT status, (SELECT count(*) FROM tweets) FROM runs"
+    assert published(workspace, kept) == [("cancelled", 10)]
 
 
 def test_an_error_in_a_shard_process_ends_the_run_with_its_message(cli, workspace):

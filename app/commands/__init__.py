@@ -7,8 +7,8 @@ from typing import Any
 
 # In the order of --help: the main job, tweets in and out, results, entities, the server.
 MODULES = (
-    "tag show sql imports fetch forget similar audiences search trends report export sensitive "
-    "judge crowd ner serve"
+    "tag show sql imports unimport fetch forget similar audiences search trends report export "
+    "sensitive judge crowd ner serve"
 ).split()
 WORKSPACE_HELP = "the workspace folder (default: $FIELDMARKS_WORKSPACE, else ./workspace)"
 

@@ -7,6 +7,7 @@ from typing import Any
 from ...tasks.errors import UserError
 from ...tasks.workspace import Workspace
 from . import add_command
+from .current import current_results, tell
 
 OF_USERS = ["users", "user_tags", "similar_users", "communities", "tags_by_month", "trends"]
 OF_TWEETS = ["tweets", "tag_tweets", "entities"]
@@ -55,16 +56,17 @@ def chosen_tables(args: argparse.Namespace) -> list[str]:
 def export(args: argparse.Namespace) -> None:
     """Write the results as Parquet, CSV or Excel, or their graphs as GEXF."""
     from ...tasks.reports.export import Export, claim
-    from ...tasks.reports.files import between_runs
-    from ...tasks.warehouse.results import find_users, open_results
+    from ...tasks.warehouse.results import find_users
 
     workspace, tables = Workspace.find(args.workspace), chosen_tables(args)
     usual = workspace.reports / ("export-pseudonyms" if args.pseudonyms else "export")
     folder = args.out.expanduser() if args.out else usual
-    with between_runs(workspace, folder), open_results(workspace) as db:
+    with current_results(workspace, folder) as (db, permit):
         ids = [user["user_id"] for name in args.words for user in find_users(db, name)]
         claim(folder, pseudonyms=args.pseudonyms)
-        job = Export(db, workspace, folder)
+        job = Export(db, workspace, folder, permit)
+        for note in job.clear_folder():
+            tell(note)
         job = job.with_pseudonyms() if args.pseudonyms else job
         is_graph = args.format == "gexf"
         for path in job.write_graphs(ids) if is_graph else job.write_tables(tables, args.format):

@@ -9,6 +9,7 @@ from ...tasks.errors import UserError
 from ...tasks.workspace import Workspace
 from ..terminal import printable, table
 from . import add_command
+from .current import current_results
 from .listing import counted, positive
 
 if TYPE_CHECKING:
@@ -68,24 +69,30 @@ def register(subparsers: Any) -> None:
 
 def sample(args: argparse.Namespace) -> None:
     """Draw users, and write a blind sheet of their pooled tags."""
-    from ...tasks.judging.study import SHEET, outside_tags, pool, write_study
-    from ...tasks.warehouse.results import find_users, open_results, rows
+    from ...tasks.judging.study import SHEET, TWEETS, outside_tags, pool, reading, write_study
+    from ...tasks.reports.outputs import Outputs
+    from ...tasks.warehouse.results import find_users, rows
 
     draw = {"users": args.users, "seed": args.seed, "fewest_tweets": args.min_tweets}
-    with open_results(Workspace.find(args.workspace)) as db:
+    workspace = Workspace.find(args.workspace)
+    with current_results(workspace, args.folder) as (db, permit):
         among = [user["user_id"] for name in args.handles for user in find_users(db, name)]
         users = rows(db, "results/judge_users", among=among, **draw)
         user_ids = [user["user_id"] for user in users]
         tags = rows(db, "results/judge_tags", user_ids=user_ids)
         tweets = rows(db, "results/judge_tweets", user_ids=user_ids)
-    if not tags:
-        raise UserError("No tagged English user fits. Run `fieldmarks tag`, or ask for less.")
-    for path in args.tags:
-        if any(tag["method"] == path.stem for tag in tags):
-            raise UserError(f"There is already a method called {path.stem}. Rename {path.name}.")
-        tags += outside_tags(path, users)
-    items = pool(users, tags, args.seed)
-    write_study(args.folder, users, items, tweets)
+        if not tags:
+            raise UserError("No tagged English user fits. Run `fieldmarks tag`, or ask for less.")
+        for path in args.tags:
+            if any(tag["method"] == path.stem for tag in tags):
+                raise UserError(f"There is already a method {path.stem}. Rename {path.name}.")
+            tags += outside_tags(path, users)
+        items = pool(users, tags, args.seed)
+        write_study(args.folder, users, items)
+        # The sheet and the key are needed to score people's work. The tweets must be forgettable.
+        as_written = permit._replace(lists="", keep_sensitive=False)
+        with Outputs.of(workspace).writing(args.folder / TWEETS, as_written) as draft:
+            draft.write_text(reading(users, tweets), encoding="utf-8")
     print(f"{len(items):,} tags of {counted(len(users), 'user')} are in {args.folder / SHEET}.")
     print("Give each judge a copy of it and of tweets.txt, but not key.json. Then run")
     print(f"  fieldmarks judge score {args.folder} FILLED.csv ...")

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from ...tasks.errors import UserError
-from ...tasks.reports.defaults import MOST_USERS, report_path
+from ...tasks.reports.defaults import MOST_USERS, report_path, whose_report
 from ...tasks.workspace import Workspace
 from . import add_command
+from .current import current_results
 from .listing import positive
 
 
@@ -30,15 +31,17 @@ def register(subparsers: Any) -> None:
 
 def report(args: argparse.Namespace) -> None:
     """Write the results as one HTML file that works offline."""
-    from ...tasks.reports.files import between_runs
+    from ...tasks.reports.outputs import Outputs
     from ...tasks.reports.page import write_page
     from ...tasks.warehouse.report import read_contents
-    from ...tasks.warehouse.results import open_results
 
     workspace = Workspace.find(args.workspace)
     path = args.out.expanduser() if args.out else report_path(workspace)
     if path.suffix.lower() not in (".html", ".htm"):
         raise UserError(f"Give --out a name that ends in .html, not {path.name!r}.")
-    with between_runs(workspace, path), open_results(workspace) as db:
-        write_page(read_contents(db, workspace.root, args.users), path)
+    with current_results(workspace, path) as (db, permit):
+        if not args.out and (taken := whose_report(workspace)):
+            raise UserError(f"{taken} Or give --out.")
+        with Outputs.of(workspace).writing(path, permit) as draft:
+            write_page(read_contents(db, workspace.root, args.users), draft)
     print(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB). Open it in a browser.")

@@ -1,47 +1,32 @@
--- Stores one file's labels, after changes.sql.
-INSERT INTO crowd_items BY NAME
-WITH same_text AS (
-    SELECT
-        text,
-        min(tweet_id) AS tweet_id
-    FROM tweets
-    SEMI JOIN new_items USING (text)
-    GROUP BY text
-)
+-- Enters one source's labels in the ledger, after changes.sql. A file gives all that it holds, so
+-- that they outlast another file's being taken back. The page, which is read again and again, gives
+-- what has changed.
+CREATE OR REPLACE TEMP TABLE entry AS
+SELECT coalesce(max(number), 0) + 1 AS number, $file::VARCHAR IS NOT NULL AS is_file
+FROM crowd_imports;
 
+INSERT INTO internal.given_answers BY NAME
+SELECT number, new_answers.* FROM new_answers, entry
+WHERE is_file OR (item_id, worker) IN (SELECT (item_id, worker) FROM changed_answers);
+
+INSERT INTO internal.given_gold BY NAME
+SELECT number, new_gold.* FROM new_gold, entry
+WHERE is_file OR item_id IN (SELECT item_id FROM changed_gold);
+
+INSERT INTO internal.given_items BY NAME
 SELECT
+    number,
     new_items.* REPLACE (
-        new_items.position + (SELECT coalesce(max(position) + 1, 0) FROM crowd_items) AS position
-    ),
-    -- Linked to its tweet, an item is forgotten with it.
-    coalesce(named.tweet_id, same_text.tweet_id) AS tweet_id
-FROM new_items
-ANTI JOIN crowd_items USING (item_id)
-LEFT JOIN same_text ON new_items.text = same_text.text
--- Items are often numbered 1, 2, 3, and so are the tweets of small tables.
-LEFT JOIN tweets AS named
-    ON new_items.name = named.tweet_id AND (new_items.text = named.text OR length(named.tweet_id) > 9);
+        position + (SELECT coalesce(max(position) + 1, 0) FROM internal.given_items) AS position
+    )
+FROM new_items, entry
+WHERE is_file
+    OR item_id IN (SELECT item_id FROM changed_answers UNION SELECT item_id FROM changed_gold);
 
-DELETE FROM crowd_answers
-USING changed_answers AS changed
-WHERE crowd_answers.item_id = changed.item_id AND crowd_answers.worker = changed.worker;
-
-INSERT INTO crowd_answers BY NAME
-SELECT
-    changed_answers.* EXCLUDE (replaces),
-    crowd_items.tweet_id,
-    $source AS source
-FROM changed_answers
-INNER JOIN crowd_items USING (item_id);
-
-DELETE FROM crowd_gold WHERE item_id IN (SELECT item_id FROM new_gold);
-
-INSERT INTO crowd_gold BY NAME
-SELECT
-    new_gold.*,
-    crowd_items.tweet_id
-FROM new_gold
-INNER JOIN crowd_items USING (item_id);
+INSERT INTO crowd_imports
+SELECT number, $source, $file, $sha256, now()
+FROM entry
+WHERE is_file OR number IN (SELECT number FROM internal.given_items);
 
 DELETE FROM crowd_problems WHERE source = $source;
 

@@ -1,2 +1,2 @@
 -- At most one row: how the stored consensus was made.
-SELECT fingerprint, method, scoring, encoder FROM internal.consensus_recipe;
+SELECT fingerprint, code, method, scoring, encoder FROM internal.consensus_recipe;

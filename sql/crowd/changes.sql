@@ -11,10 +11,16 @@ WHERE old.item_id IS NULL OR (
     AND (new_answers.status != old.status OR new_answers.spans != old.spans)
 );
 
+CREATE OR REPLACE TEMPORARY TABLE changed_gold AS
+SELECT new_gold.*
+FROM new_gold
+LEFT JOIN crowd_gold AS old USING (item_id)
+WHERE new_gold.spans IS DISTINCT FROM old.spans;
+
 SELECT
     (SELECT count(*) FROM new_items ANTI JOIN crowd_items USING (item_id)) AS "items added",
     count(*) FILTER (NOT replaces AND status = 'answered') AS "answers added",
     count(*) FILTER (replaces) AS "answers replaced",
     (SELECT count(*) FROM new_answers) - count(*) AS "answers already imported",
-    (SELECT count(*) FROM new_gold ANTI JOIN crowd_gold USING (item_id, spans)) AS "gold answers added"
+    (SELECT count(spans) FROM changed_gold) AS "gold answers added"
 FROM changed_answers;

@@ -1,7 +1,5 @@
--- Replaces the workers' scores and the consensus. `new_spans` counts tokens, from 0.
-DELETE FROM workers;
-DELETE FROM consensus;
-DELETE FROM internal.consensus_tags;
+-- Stores the workers' scores and the consensus, after clear_consensus.sql. `new_spans` counts
+-- tokens, from 0.
 DELETE FROM internal.consensus_recipe;
 
 INSERT INTO workers BY NAME
@@ -27,4 +25,4 @@ SELECT
 FROM new_tags
 INNER JOIN crowd_items USING (item_id);
 
-INSERT INTO internal.consensus_recipe VALUES ($fingerprint, $method, $scoring, $encoder);
+INSERT INTO internal.consensus_recipe VALUES ($fingerprint, $method, $scoring, $encoder, $code, false);

@@ -1,4 +1,6 @@
--- One row per file name on record, from imports and from runs.
+-- One row per name of a file that was imported.
 SELECT file FROM imports
 UNION
-SELECT unnest(inputs ->> '$[*].file') FROM runs;
+SELECT unnest([file, name]) FROM crowd_imports
+UNION
+SELECT source FROM crowd_problems;

@@ -1,9 +1,13 @@
 -- Stores the sightings, and one account for each user who has tweets.
+INSERT INTO staged_sightings FROM internal.sightings;
+
 DELETE FROM internal.sightings;
 
-INSERT INTO internal.sightings
-FROM all_sightings
-WHERE user_id IN (SELECT author FROM authors WHERE NOT is_forgotten);
+INSERT INTO internal.sightings BY NAME
+SELECT user_id, handle, source, max(seen_at) AS seen_at
+FROM staged_sightings
+WHERE user_id IN (SELECT author FROM authors WHERE NOT (is_forgotten OR is_withdrawn))
+GROUP BY ALL;
 
 DELETE FROM internal.accounts;
 

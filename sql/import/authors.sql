@@ -36,17 +36,12 @@ named AS (
         first_value(coalesce(handle, user_id)) OVER (
             PARTITION BY user_id ORDER BY handle IS NULL, seen_at DESC NULLS LAST, handle
         ) AS handle,
-        sha256(author) IN (SELECT hash FROM internal.forgotten WHERE kind != 'tweet')
+        sha256(author) IN (SELECT hash FROM internal.forgotten WHERE kind IN ('user', 'handle'))
         OR sha256(user_id) IN (SELECT hash FROM internal.forgotten WHERE kind = 'user')
         OR user_id IN (SELECT user_id FROM owners WHERE sha256(author) IN (FROM forgotten_handles))
-            AS is_forgotten
+            AS is_forgotten,
+        list_contains($withdrawn::VARCHAR[], user_id) AS is_withdrawn
     FROM resolved
 )
 
 SELECT DISTINCT * FROM named;
-
--- One row per stored user who must go: $withdrawn, or shown by a new sighting to be forgotten.
-SELECT DISTINCT user_id
-FROM internal.sightings
-WHERE user_id IN (SELECT author FROM authors WHERE is_forgotten)
-    OR list_contains($withdrawn::VARCHAR[], user_id);

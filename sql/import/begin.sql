@@ -1,27 +1,23 @@
 -- Temporary tables and macros for one import. Nothing here outlives the connection.
 
 -- One row per copy of a tweet that was read. `author` is an account's id or x:@handle.
-CREATE OR REPLACE TEMP TABLE staged (
-    tweet_id VARCHAR, author VARCHAR, created_at TIMESTAMPTZ, kind VARCHAR, text VARCHAR
-);
+CREATE OR REPLACE TEMP TABLE staged AS FROM internal.variants LIMIT 0;
 CREATE OR REPLACE TEMP TABLE staged_sightings AS FROM internal.sightings LIMIT 0;
 CREATE OR REPLACE TEMP TABLE staged_unreadable AS FROM unreadable_records LIMIT 0;
 
 -- One row per tweet that must go. `cause` is deleted or edited.
 CREATE OR REPLACE TEMP TABLE unwanted (tweet_id VARCHAR, cause VARCHAR);
 
--- The same for any row order, and in any workspace.
-CREATE OR REPLACE TEMP MACRO made_id(name, created_at, text) AS
-    'made:' || left(md5(concat_ws(chr(31), lower(name), epoch_ms(created_at) // 1000, text)), 24);
+-- One row per stored tweet that was taken out, as it was. It may be put back, the same or not.
+CREATE OR REPLACE TEMP TABLE taken_out (tweet_id VARCHAR, user_id VARCHAR, text_hash UBIGINT);
 
-CREATE OR REPLACE TEMP MACRO platform_of(author) AS
-    CASE WHEN regexp_matches(author, '^(bluesky|mastodon):') THEN split_part(author, ':', 1) ELSE 'x' END;
-
-CREATE OR REPLACE TEMP MACRO handle_key(author, handle) AS
-    platform_of(author) || ':@' || lower(handle);
-
-CREATE OR REPLACE TEMP MACRO if_only_handle(author) AS
-    CASE WHEN starts_with(author, 'x:@') THEN author END;
+-- One row per copy that earlier imports and fetches read, in the columns of `staged`.
+CREATE OR REPLACE TEMP VIEW stored_copies AS
+SELECT tweet_id, source, coalesce(source_author, user_id) AS author, created_at, kind, text
+FROM internal.origins
+INNER JOIN tweets USING (tweet_id)
+UNION ALL
+FROM internal.variants;
 
 -- Higher is better: text that is not cut short, then the longest.
 CREATE OR REPLACE TEMP MACRO fullness(text) AS

@@ -1,8 +1,12 @@
--- `repeated`: one row per id that more than one copy claims, staged or stored.
+-- `repeated`: one row per given id that more than one copy claims, at least one of them staged.
 CREATE OR REPLACE TEMP TABLE repeated AS
-SELECT tweet_id
-FROM (SELECT tweet_id FROM staged UNION ALL SELECT tweet_id FROM tweets)
-GROUP BY tweet_id
-HAVING count(*) > 1;
+SELECT given_id(tweet_id) AS id
+FROM (
+    SELECT tweet_id, true AS is_staged FROM staged
+    UNION ALL
+    SELECT tweet_id, false FROM tweets
+)
+GROUP BY id
+HAVING count(*) > 1 AND bool_or(is_staged);
 
 SELECT count(*) AS repeated FROM repeated;

@@ -9,5 +9,10 @@ SELECT
     staged.text,
     if_only_handle(staged.author)
 FROM staged
-ANTI JOIN repeated USING (tweet_id)
+ANTI JOIN repeated ON given_id(staged.tweet_id) = repeated.id
 INNER JOIN authors USING (author);
+
+INSERT INTO internal.origins
+SELECT tweet_id, source
+FROM staged
+ANTI JOIN repeated ON given_id(staged.tweet_id) = repeated.id;

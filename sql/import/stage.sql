@@ -2,10 +2,11 @@
 INSERT INTO staged
 SELECT
     coalesce(tweet_id, made_id(coalesce(handle, author), created_at, text)),
+    $source,
     author,
     created_at,
     kind,
     text
 FROM batch;
 
-INSERT INTO staged_sightings FROM sightings;
+INSERT INTO staged_sightings SELECT *, $source FROM sightings;

@@ -2,6 +2,4 @@
 SELECT
     (SELECT count(*) FROM staged) AS staged,
     (SELECT count(*) FROM tweets) AS stored,
-    (SELECT count(*) FROM tweets WHERE kind = 'reply') AS replies,
-    EXISTS (FROM internal.forgotten WHERE kind = 'tweet') OR EXISTS (FROM unwanted) AS any_tweets,
-    EXISTS (FROM internal.forgotten WHERE kind = 'content') AS any_content;
+    (SELECT count(*) FROM tweets WHERE kind = 'reply') AS replies;

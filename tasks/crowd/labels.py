@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..ner.spans import Span
@@ -31,6 +31,13 @@ class Labels:
     gold: dict[str, list[Span]] = field(default_factory=dict)
     problems: list[tuple[str, str]] = field(default_factory=list)  # where, and what
     counts: Counter[str] = field(default_factory=Counter)
+    file: dict[str, str] = field(default_factory=dict)  # its path and digest, unless it is the page
+
+    def without(self, texts: set[str]) -> "Labels":
+        items = {key: item for key, item in self.items.items() if item.text not in texts}
+        answers = {key: verdict for key, verdict in self.answers.items() if key[0] in items}
+        gold = {key: spans for key, spans in self.gold.items() if key in items}
+        return replace(self, items=items, answers=answers, gold=gold)
 
 
 def item_id(text: str, occurrence: int = 1) -> str:

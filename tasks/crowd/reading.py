@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import UserError
 from ..ner.conll import parse_conll
-from ..ner.files import blaming, contents
+from ..ner.files import blaming, contents, describe
 from .checking import check
 from .from_conll import conll_submissions
 from .from_label_studio import is_label_studio, label_studio_submissions
@@ -43,7 +44,7 @@ def read_labels(
             submission.text = SURROGATE.sub("\ufffd", text)
             submission.is_gold |= options.gold
         name_workers(submissions, options)
-        return check(path.name, submissions)
+        return replace(check(path.name, submissions), file=describe(path))
 
 
 def submissions_in(text: str, options: Options) -> list[Submission]:

@@ -70,11 +70,11 @@ def reading(users: list[Row], tweets: list[Row]) -> str:
     )
 
 
-def write_study(folder: Path, users: list[Row], items: list[Row], tweets: list[Row]) -> None:
+def write_study(folder: Path, users: list[Row], items: list[Row]) -> None:
+    """The sheet and the key. TWEETS holds `reading`."""
     if any((folder / name).exists() for name in (KEY, SHEET, TWEETS)):
         raise UserError(f"{folder} already holds a study. Name a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / TWEETS).write_text(reading(users, tweets), encoding="utf-8")
     sheet = pl.DataFrame(items, {"handle": str, "tag": str}).with_row_index("item", 1)
     write_csv(iter([sheet.with_columns(right=None)]), folder / SHEET)
     (folder / KEY).write_text(json.dumps({"users": users, "items": items}), encoding="utf-8")

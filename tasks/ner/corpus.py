@@ -1,7 +1,7 @@
 """What a model learns from, and what is held out to judge it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -103,11 +103,22 @@ class Material:
             )
 
 
-def gather(files: Sequence[Path], crowd: Corpus | None, test: Path | None = None) -> Material:
+def gather(
+    files: Sequence[Path],
+    crowd: Corpus | None,
+    test: Path | None = None,
+    forgotten_among: Callable[[list[str]], set[str]] = lambda texts: set(),
+) -> Material:
     """Join the files' labels and the crowd's. Without a `test` file, a part is held out."""
-    from_files = [sentence for path in files for sentence in read_labelled(path)]
+
+    def read(path: Path) -> list[Sentence]:
+        sentences = read_labelled(path)
+        forgotten = forgotten_among([" ".join(x.tokens) for x in sentences])
+        return [x for x in sentences if " ".join(x.tokens) not in forgotten]
+
+    from_files = [sentence for path in files for sentence in read(path)]
     whole = Corpus.of(from_files) + (crowd or Corpus.of([]))
-    corpus, held_out = (whole, read_labelled(test)) if test else whole.split()
+    corpus, held_out = (whole, read(test)) if test else whole.split()
     if not any(sentence.spans for sentence in corpus.answers):
         raise UserError("The labels mark no entities to train on. Add some that do.")
     texts = {tuple(sentence.tokens) for sentence in from_files}

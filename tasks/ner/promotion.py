@@ -9,9 +9,7 @@ from .recogniser import Recogniser
 from .scoring import Score, score_labels
 from .spans import Sentence
 from .store import load_model
-from .versions import SHIPPED_FOLDER
-
-HELD_OUT = "held-out.conll"
+from .versions import HELD_OUT, SHIPPED_FOLDER
 
 
 class Comparison(NamedTuple):

@@ -1,15 +1,18 @@
 """The workspace's numbered models, and which of them is in use."""
 
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
 from ..errors import UserError
+from ..whole_files import rewrite
 from ..workspace import Workspace
 
 # Raise this whenever the features, the word table or the network change.
 FORMAT = 1
 CARD, WEIGHTS, ENCODER = "model.json", "weights.safetensors", "encoder"
+HELD_OUT = "held-out.conll"
 SHIPPED = "shipped"
 SHIPPED_FOLDER = Path(__file__).parent / "data" / SHIPPED
 
@@ -59,10 +62,16 @@ def add_version(workspace: Workspace, draft: Path) -> str:
 
 def make_current(workspace: Workspace, name: str) -> None:
     read_card(model_folder(workspace, name))
-    workspace.models.mkdir(parents=True, exist_ok=True)
-    draft = workspace.models / "current.draft"
-    draft.write_text(f"{name}\n", encoding="utf-8")
-    draft.replace(workspace.models / "current")
+    rewrite(workspace.models / "current", f"{name}\n")
+
+
+def undo_run(workspace: Workspace, run_id: str, current: str) -> None:
+    """Delete the models that a run trained, and put back the one that was `current` before it."""
+    if current_name(workspace) != current:
+        rewrite(workspace.models / "current", f"{current}\n")
+    for name in model_names(workspace)[1:]:
+        if f'"run_id": "{run_id}"'.encode() in (workspace.models / name / CARD).read_bytes():
+            shutil.rmtree(workspace.models / name)
 
 
 def trained_on(workspace: Workspace, fingerprint: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from ..errors import UserError
 from ..warehouse.connection import Connection
 from ..warehouse.export import read_table
 from ..workspace import Workspace
-from .files import replacing
+from .outputs import Outputs, Permit
 from .pseudonyms import Veil, pseudonym, secret_key
 from .writers import Table, write_csv, write_parquet, write_workbook
 
@@ -41,7 +42,22 @@ class Export:
     db: Connection
     workspace: Workspace
     folder: Path
+    permit: Permit
     veil: Veil | None = None
+
+    @property
+    def outputs(self) -> Outputs:
+        """A folder outside the workspace keeps a list of its own."""
+        inside = Outputs.of(self.workspace)
+        return inside if inside.covers(self.folder / NOTICE) else Outputs.at(self.folder)
+
+    def clear_folder(self) -> list[str]:
+        """Files that are side by side come from the same results."""
+        here = self.folder.resolve()
+        return self.outputs.remove(lambda path, made: path.parent == here and made != self.permit)
+
+    def writing(self, path: Path) -> AbstractContextManager[Path]:
+        return self.outputs.writing(path, self.permit)
 
     def with_pseudonyms(self) -> "Export":
         veil = Veil.over(secret_key(self.workspace), self.whole("handles"), self.whole("user_tags"))
@@ -58,12 +74,12 @@ class Export:
 
     def write_tables(self, names: list[str], suffix: str) -> Iterator[Path]:
         if suffix == "xlsx":
-            with replacing(path := self.folder / "fieldmarks.xlsx") as draft:
+            with self.writing(path := self.folder / "fieldmarks.xlsx") as draft:
                 write_workbook(((name, self.table(name)) for name in names), draft)
             yield path
             return
         for name in names:
-            with replacing(path := self.folder / f"{name}.{suffix}") as draft:
+            with self.writing(path := self.folder / f"{name}.{suffix}") as draft:
                 (write_csv if suffix == "csv" else write_parquet)(self.table(name), draft)
             yield path
 
@@ -82,6 +98,6 @@ class Export:
     def write_graph(self, graph: Any, name: str) -> Path:
         from networkx import write_gexf
 
-        with replacing(path := self.folder / f"{name}.gexf") as draft:
+        with self.writing(path := self.folder / f"{name}.gexf") as draft:
             write_gexf(graph, draft)
         return path

@@ -12,7 +12,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..warehouse.report import Contents
 from . import charts
-from .files import replacing
 
 ASSETS = Path(__file__).with_name("assets")
 SCRIPTS = ("dom.js", "drawings.js", "user.js", "report.js")
@@ -48,5 +47,4 @@ def write_page(contents: Contents, path: Path) -> None:
         blocks=blocks(contents.pages),
         users_per_block=USERS_PER_BLOCK,
     )
-    with replacing(path) as draft:
-        page.dump(str(draft), encoding="utf-8")
+    page.dump(str(path), encoding="utf-8")

@@ -1,5 +1,6 @@
 """Between the warehouse and the annotation page's store. Callers hold the workspace's lock."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable
 from sqlite3 import Row
@@ -15,40 +16,38 @@ from ..crowd.submissions import Status
 from ..ner.spans import Span
 from ..ner.tokens import to_characters
 from ..workspace import Workspace
-from .connection import connect, execute, frame, transaction
-from .crowd import add_labels, table
+from .connection import Connection, connect, execute, frame, transaction
+from .crowd import PAGE, add_labels, table
+from .forget import forgotten_texts
 
-SOURCE = "annotation page"
 CANDIDATES = 20_000
 
 
-def drop_orphans(workspace: Workspace, store: Store) -> bool:
-    """Delete the items whose tweets have left the workspace, and their answers. Were there any?"""
-    linked = store.rows("SELECT item, tweet_id, text FROM items WHERE tweet_id IS NOT NULL")
-    items = table(list(map(tuple, linked)), item=int, tweet_id=str, text=str)
-    with connect(workspace) as db:
+def forget_in_store(db: Connection, workspace: Workspace) -> None:
+    """Leave the store no trace of forgotten texts, or of tweets taken back before anyone saw them.
+
+    It may be in use. Answers to a tweet that was only taken back are people's work, and stay.
+    """
+    if not store_file(workspace).exists():
+        return
+    with open_store(workspace) as store:
+        rows = [tuple(row) for row in store.rows("SELECT item, tweet_id, text FROM items")]
+        barred = forgotten_texts(db, (row[1:] for row in rows))
+        items = table(rows, item=int, tweet_id=str, text=str).drop_nulls()
         orphans = frame(db, "annotation/orphans", page_items=items).rows()
-    gone = [item for item, twin in orphans if not twin]
-    with store.writing():
-        store.db.executemany("UPDATE items SET tweet_id = ?2 WHERE item = ?1", orphans)
-        store.db.executemany("DELETE FROM items WHERE item = ?", zip(gone))
-        if gone:
-            store.rescore()
-    return bool(gone)
-
-
-def forget_in_store(workspace: Workspace) -> None:
-    """Call after erasing tweets: the store then keeps no trace of them. It may be in use."""
-    if store_file(workspace).exists():
-        with open_store(workspace) as store:
-            drop_orphans(workspace, store)
-            store.wipe_deleted()
+        with store.writing():
+            store.db.executemany(
+                "UPDATE items SET tweet_id = ?2 WHERE item = ?1 AND ?2 NOT NULL", orphans
+            )
+            unlinked = json.dumps([item for item, twin in orphans if not twin])
+            deleted = store.run(statement("forget"), texts=json.dumps([*barred]), orphans=unlinked)
+            if deleted.rowcount:
+                store.rescore()
+        store.wipe_deleted()
 
 
 def update_store(workspace: Workspace, store: Store) -> None:
-    """Bring in imported gold, and finish any forgetting that was interrupted."""
-    if drop_orphans(workspace, store):
-        store.wipe_deleted()
+    """Bring in imported gold."""
     with connect(workspace) as db:
         gold = frame(db, "annotation/gold", longest=LONGEST_TEXT)
     with store.writing():
@@ -66,7 +65,7 @@ def update_store(workspace: Workspace, store: Store) -> None:
 def take_in(workspace: Workspace, store: Store) -> Counter[str]:
     """Import the page's answers and gold. A paused worker's are kept, as `rejected`."""
     update_store(workspace, store)
-    labels = Labels(SOURCE)
+    labels = Labels(PAGE)
 
     def in_characters(item: Row, spans: str) -> list[Span]:
         if (key := item["item_id"]) not in labels.items:

@@ -2,8 +2,8 @@
 
 import math
 
+from ..digests import code_digest, digest, sql_digest
 from ..ranking.screen import Screen
-from ..recipe import digest, shipped
 from ..workspace import Workspace
 from .connection import Connection, connect, execute, frame, transaction
 
@@ -13,9 +13,10 @@ USERS_PER_PART = 200_000
 
 
 def state(db: Connection) -> tuple[int, bool]:
-    fingerprint, is_current = frame(db, "audiences/state", code=digest(*shipped("audiences"))).row(
-        0
-    )
+    code = code_digest("audiences.profiles", "audiences.neighbours", "audiences.communities")
+    queries = sql_digest("audiences/store_topics", "audiences/numbered_topics", "audiences/store")
+    recipe = digest(code, queries, TOPICS_PER_USER)
+    fingerprint, is_current = frame(db, "audiences/state", code=recipe).row(0)
     return fingerprint, is_current
 
 

@@ -12,11 +12,15 @@ from ..crowd.consensus import Consensus
 from ..crowd.labels import Labels
 from ..crowd.placing import on_tokens
 from ..crowd.records import Aggregation, Answer, Crowd
+from ..digests import code_digest
 from ..ner.spans import Span, TagSet
 from ..ner.tokens import Offsets
 from ..workspace import Workspace
-from .connection import connect, execute, frame, transaction
+from .connection import Connection, connect, execute, frame, transaction
+from .forget import bar_texts, erase_labelled
+from .forget_names import ForgottenNames
 
+PAGE = "annotation page"
 SPANS = pl.List(pl.Struct({"start_char": pl.Int32, "end_char": pl.Int32, "label": pl.String}))
 OFFSETS = pl.List(pl.Int32)
 
@@ -58,14 +62,25 @@ def as_tables(labels: Labels) -> dict[str, pl.DataFrame]:
 
 
 def add_labels(workspace: Workspace, files: list[Labels]) -> Counter[str]:
-    """Store the files' labels, all or none, and count what changed."""
+    """Store the files' labels, all or none, but for forgotten texts. Counts what changed."""
     changes = Counter[str]()
     with transaction(workspace) as db:
+        names = ForgottenNames(execute(db, "import/identity"))
         for labels in files:
-            tables = as_tables(labels)
+            barred = bar_texts(db, (item[:2] for item in labels.items.values()))
+            changes["texts left out as forgotten"] += len(barred)
+            tables = as_tables(labels.without(barred))
             changes.update(frame(db, "crowd/changes", **tables).row(0, named=True))
-            execute(db, "crowd/add", source=labels.source, **tables)
+            file = {"file": None, "sha256": None} | names.without_in_files(labels.file)
+            execute(db, "crowd/add", source=names.blotted(labels.source), **file, **tables)
+            # This file's ids may have shown that a text from an earlier one is forgotten.
+            erase_labelled(db)
+            rebuild_labels(db)
     return changes
+
+
+def rebuild_labels(db: Connection) -> None:
+    execute(execute(db, "crowd/rebuild"), "crowd/link")
 
 
 def load_crowd(workspace: Workspace) -> Crowd:
@@ -93,8 +108,8 @@ def replace_consensus(
     consensus: Consensus,
     scores: Mapping[str, WorkerScore],
     aggregation: Aggregation,
-) -> int:
-    """Store the scores and the consensus together, and count its entities."""
+) -> None:
+    """Store the scores and the consensus together."""
     items = list(consensus.crowd.tokens)
     found = zip(items, consensus.entities(), strict=True)
     spans = [(item, *span, sure) for item, entities in found for span, sure in entities]
@@ -112,25 +127,43 @@ def replace_consensus(
         ),
     }
     with transaction(workspace) as db:
-        fingerprint = consensus.crowd.fingerprint()
-        execute(
-            db,
-            "crowd/replace_consensus",
-            fingerprint=fingerprint,
-            **aggregation._asdict(),
-            **tables,
-        )
-    return len(spans)
+        made = {"fingerprint": consensus.crowd.fingerprint(), "code": consensus_code()}
+        execute(db, "crowd/clear_consensus")
+        execute(db, "crowd/replace_consensus", **made, **aggregation._asdict(), **tables)
 
 
-def load_consensus(workspace: Workspace, crowd: Crowd) -> tuple[Consensus | None, Aggregation]:
-    """The stored consensus, unless the labels have changed since, and how it was last made."""
+def consensus_code() -> str:
+    return code_digest("crowd.consensus", "crowd.agreement", "crowd.graph")
+
+
+def clear_consensus(workspace: Workspace) -> None:
+    with transaction(workspace) as db:
+        execute(db, "crowd/clear_consensus")
+
+
+def confirm_consensus(workspace: Workspace) -> None:
+    with transaction(workspace) as db:
+        db.execute("UPDATE internal.consensus_recipe SET is_in_doubt = false")
+
+
+def consensus_totals(workspace: Workspace) -> dict[str, int]:
+    with connect(workspace) as db:
+        return frame(db, "crowd/totals").row(0, named=True)
+
+
+def last_aggregation(workspace: Workspace) -> tuple[str, Aggregation]:
+    """Which labels the consensus was last made from, and how."""
     with connect(workspace) as db:
         rows = frame(db, "crowd/aggregation").rows()
-        aggregation = Aggregation(*rows[0][1:]) if rows else Aggregation()
-        if not rows or rows[0][0] != crowd.fingerprint():
-            return None, aggregation
+    return (rows[0][0], Aggregation(*rows[0][2:])) if rows else ("", Aggregation())
+
+
+def load_consensus(workspace: Workspace, crowd: Crowd, how: Aggregation) -> Consensus | None:
+    """The stored consensus, if it was made from these labels, in this way, by this code."""
+    with connect(workspace) as db:
+        if frame(db, "crowd/aggregation").rows() != [(crowd.fingerprint(), consensus_code(), *how)]:
+            return None
         stored = frame(db, "crowd/consensus_tags")
     tags = TagSet(crowd.labels)
     probabilities = stored["probabilities"].explode().to_numpy().reshape(-1, len(tags))
-    return Consensus(crowd, tags, probabilities, stored["weight"].to_numpy()), aggregation
+    return Consensus(crowd, tags, probabilities, stored["weight"].to_numpy())

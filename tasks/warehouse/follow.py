@@ -11,10 +11,12 @@ import polars as pl
 from ..sources.batch import Batch
 from ..sources.services.model import Account, Page, Progress, utc
 from ..sources.tidy import TWEET
+from ..whole_files import rewrite
 from ..workspace import Workspace
+from . import unkept
 from .connection import connect, execute, frame, transaction
 from .forget_names import ForgottenNames
-from .tweets import staging
+from .tweets import FETCHED, staging
 
 SAVE_EVERY_SECONDS = 15.0
 SIGHTING = TWEET.to_frame().select("author", "handle", "created_at").schema
@@ -32,6 +34,17 @@ def set_refresh_budget(workspace: Workspace, amount: int) -> None:
         execute(db, "follow/set_budget", amount=amount)
 
 
+def spend_refresh_budget(workspace: Workspace, left: int) -> None:
+    """Also noted outside the draft: X has charged, whether or not the run is kept."""
+    rewrite(workspace.budget_left, str(left))
+    set_refresh_budget(workspace, left)
+
+
+def charge_unkept_spending(workspace: Workspace) -> None:
+    if workspace.budget_left.exists():
+        set_refresh_budget(workspace, int(workspace.budget_left.read_text()))
+
+
 def unfollow(workspace: Workspace, platform: str, handles: list[str]) -> int:
     with transaction(workspace) as db:
         return len(frame(db, "follow/unfollow", platform=platform, handles=handles))
@@ -47,10 +60,11 @@ class FetchStore:
             self.forgotten = ForgottenNames(db)
         self.followed = {user_id: _account(json.loads(state)) for user_id, state in states}
         self.tally: Counter[str] = Counter()
+        self.read: set[str] = set()
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self.pages: list[Page] = []
+        self.pages: dict[str, list[Page]] = {}
         self.states: dict[str, dict] = {}
         self.tried: list[tuple[str | None, str, str | None]] = []
         self.opted_out: list[str] = []
@@ -59,9 +73,22 @@ class FetchStore:
     def is_forgotten(self, handle: str, user_id: str = "") -> bool:
         return self.forgotten.has(user_id, f"{self.platform}:@{handle.lower()}")
 
+    def resume(self, account: Account) -> None:
+        """Take over whatever a run that was not kept had read of the account."""
+        self.read.add(account.user_id)
+        if found := unkept.waiting(self.workspace, account.user_id):
+            state, page = found
+            account.progress = replace(_account(state).progress, wanted=account.progress.wanted)
+            self.add(account, page)
+
+    def release(self) -> None:
+        """Call it once the run has been kept."""
+        unkept.release(self.workspace, self.read)
+
     def add(self, account: Account, page: Page | None = None) -> None:
         """The account's state is copied now, so that it never runs ahead of the pages saved."""
-        self.pages += [page] if page else []
+        if page:
+            self.pages.setdefault(account.user_id, []).append(page)
         self.states[account.user_id] = asdict(account)
         if time.monotonic() - self.saved_at > SAVE_EVERY_SECONDS:
             self.save()
@@ -73,13 +100,17 @@ class FetchStore:
     def save(self) -> None:
         if not self.states and not self.tried:
             return
-        tweets = pl.concat([TWEET.to_frame(), *(page.tweets for page in self.pages)])
+        for user_id, own in self.pages.items():
+            unkept.put_aside(self.workspace, self.states[user_id], own)
+        pages = [page for own in self.pages.values() for page in own]
+        tweets = pl.concat([TWEET.to_frame(), *(page.tweets for page in pages)])
         seen = [(id, state["handle"], utc(state["seen_at"])) for id, state in self.states.items()]
         states = [(id, json.dumps(state)) for id, state in self.states.items()]
         with staging(self.workspace) as stage:
-            stage.add(tweets, pl.DataFrame(seen, SIGHTING, orient="row"))
-            stage.add_faults(Batch(superseded=[id for p in self.pages for id in p.superseded]))
+            stage.add(tweets, FETCHED, pl.DataFrame(seen, SIGHTING, orient="row"))
+            stage.add_faults(Batch(superseded=[id for p in pages for id in p.superseded]))
             self.tally += stage.merge(withdrawn=self.opted_out)
+            self.read.update(self.opted_out)
             execute(
                 stage.db,
                 "follow/save",

@@ -76,6 +76,7 @@ class Fetch:
             if recheck:
                 with expected_form():
                     account = replace(service.recheck(account), progress=account.progress)
+            self.store.resume(account)
             for page in new_pages(service, account):
                 remarks += page.problems
                 self.store.add(account, page)

@@ -8,7 +8,6 @@ import html
 import json
 import sqlite3
 from contextlib import closing
-from functools import cache
 from typing import Any
 
 from ..workspace import Workspace
@@ -43,8 +42,8 @@ def clean_history(workspace: Workspace) -> None:
     path = workspace.prefect_home / "prefect.db"
     if not path.exists():
         return
-    with connect(workspace) as db:
-        blotted = cache(ForgottenNames(db).blotted)
+    with connect(workspace, read_only=True) as db:
+        blotted = ForgottenNames(db).blotted
 
     def blot(value: Any) -> Any:
         """Any JSON value. Summaries are Markdown, with their punctuation as HTML entities."""

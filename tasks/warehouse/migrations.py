@@ -1,32 +1,25 @@
 """Bringing a workspace's database up to this version's schema."""
 
-import shutil
+from collections.abc import Callable
 from importlib.metadata import version
 
 from ...sql import migrations
 from ..errors import UserError
+from ..reports.untracked import adopt_outputs
 from ..workspace import Workspace
-from .connection import Connection, connect, transaction
+from .connection import Connection, connect, frame, transaction
+from .drafts import keep_draft, start_draft
+from .recovery import recover
 from .results import open_results
+
+# The first schema whose workspaces list the reports and exports that Fieldmarks wrote.
+TRACKS_OUTPUTS = 6
 
 
 def ledger(db: Connection) -> set[int]:
     if ("schema_version",) not in db.execute("SHOW TABLES").fetchall():
         return set()
     return {number for (number,) in db.execute("SELECT version FROM schema_version").fetchall()}
-
-
-def create(workspace: Workspace) -> None:
-    """Start the database: from the published copy if there is one, so that nothing is lost."""
-    # Built aside and moved in, because DuckDB cannot reopen a file whose header a kill cut short.
-    draft = Workspace(workspace.scratch)
-    draft.private.mkdir(parents=True, exist_ok=True)
-    if workspace.results.exists():
-        shutil.copyfile(workspace.results, draft.database)
-    else:
-        with connect(draft):
-            pass
-    draft.database.replace(workspace.database)
 
 
 def refuse_unknown(applied: set[int], workspace: Workspace) -> None:
@@ -47,16 +40,27 @@ def refuse_newer(workspace: Workspace) -> None:
     refuse_unknown(applied, workspace)
 
 
-def migrate(workspace: Workspace) -> None:
-    """Apply each missing migration together with its ledger row. A newer schema is refused."""
-    if not workspace.database.exists():
-        create(workspace)
-    with connect(workspace, read_only=True) as db:
-        applied = ledger(db)
-    refuse_unknown(applied, workspace)
-    for number, path in migrations().items():
-        if number not in applied:
-            with transaction(workspace) as db:
-                db.execute(path.read_text(encoding="utf-8"))
-                row = [number, path.stem, version("fieldmarks")]
-                db.execute("INSERT INTO schema_version VALUES (?, ?, ?, now())", row)
+def is_behind(workspace: Workspace) -> bool:
+    with open_results(workspace) as db:
+        return ledger(db) < migrations().keys()
+
+
+def migrate(workspace: Workspace, tell: Callable[[str], None] = print) -> None:
+    """Make, restore or upgrade the database, all or nothing. A newer schema is refused."""
+    workspace.make_private()
+    recover(workspace, tell)
+    applied = set()
+    if workspace.database.exists():
+        with connect(workspace, read_only=True) as db:
+            refuse_unknown(applied := ledger(db), workspace)
+            if max(applied) < TRACKS_OUTPUTS:
+                adopt_outputs(workspace, frame(db, "runs/ever_kept_sensitive").item())
+    if not (due := {n: path for n, path in migrations().items() if n not in applied}):
+        return
+    draft = start_draft(workspace)
+    for number, path in due.items():
+        with transaction(draft) as db:
+            db.execute(path.read_text(encoding="utf-8"))
+            row = [number, path.stem, version("fieldmarks")]
+            db.execute("INSERT INTO schema_version VALUES (?, ?, ?, now())", row)
+    keep_draft(draft)

@@ -8,6 +8,7 @@ import math
 import shutil
 import time
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 import polars as pl
@@ -43,12 +44,17 @@ def salvage(db: Connection, workspace: Workspace) -> None:
     db.register("salvaged", rows.filter("unsaved AND text IS NULL"))
 
 
+def idf_state(db: Connection, recipe: Recipe) -> tuple[int, bool]:
+    made, is_current = frame(db, "tagging/idf_state", weighting=recipe.weighting).row(0)
+    return made, is_current
+
+
 def plan_shards(workspace: Workspace, recipe: Recipe, processes: int) -> Plan:
     draft = workspace.scratch / "plan"
     with connect(workspace, read_only=True) as db:
         users, tweets, gone = frame(db, "tagging/stale_users", recipe=recipe.ranking).row(0)
         if not users:
-            return Plan([], 0, is_needed=gone > 0)
+            return Plan([], 0, is_needed=gone > 0 or not idf_state(db, recipe)[1])
         count = recipe.settings.shards or shard_count(tweets, TWEETS_PER_SHARD, processes)
         salvage(db, workspace)
         values = {"cleaning": recipe.cleaning, "shards": count, "folder": str(draft)}
@@ -87,6 +93,7 @@ def store_shards(workspace: Workspace, shards: list[Path], recipe: Recipe) -> No
             execute(db, "tagging/store_tags")
         execute(db, "idf")
         store_tfidf(db, recipe)
+        execute(db, "tagging/stamp_idf", fingerprint=idf_state(db, recipe)[0])
     shutil.rmtree(workspace.shards, ignore_errors=True)
 
 
@@ -94,3 +101,10 @@ def totals(workspace: Workspace) -> dict[str, int]:
     with connect(workspace, read_only=True) as db:
         counts = frame(db, "tagging/totals").row(0, named=True)
     return {label: count for label, count in counts.items() if count is not None}
+
+
+def days_used(workspace: Workspace) -> tuple[date | None, date | None, int]:
+    """The first and last days of the tweets used for tags, and how many of them have no date."""
+    with connect(workspace, read_only=True) as db:
+        first, last, undated = frame(db, "tagging/days_used").row(0)
+    return first, last, undated

@@ -11,13 +11,19 @@ import polars as pl
 from ..sources.batch import Batch
 from ..workspace import Workspace
 from .connection import Connection, connect, execute, frame
-from .forget import erase, keyed_tables, remove_tweets, scrub
+from .forget import drop_derived, erase_forgotten, erase_labelled, keyed_tables, remove_tweets
 from .forget_names import blot_out_names
 
 # Leaves room under 2 GB for Prefect and for the batches being read. DuckDB spills the rest.
 MEMORY_LIMIT = "600MB"
 MOST_THREADS = 4  # Each needs its share of that memory.
 REPEATS_AT_A_TIME = 250_000
+# The sources in `internal.origins` that are no single import.
+FETCHED, UNTRACED = 0, -1
+
+
+def source_of(import_id: str) -> int:
+    return int(import_id[:15], 16)
 
 
 class Staging:
@@ -28,18 +34,18 @@ class Staging:
         self.is_writing = self.has_erased = False
         db.execute("SET memory_limit = ?", [MEMORY_LIMIT])
         db.execute("SET threads = ?", [min(MOST_THREADS, pl.thread_pool_size())])
-        execute(db, "import/begin")
+        execute(execute(db, "import/identity"), "import/begin")
 
     def imported(self) -> dict[str, dict[str, Any]]:
         return {row["import_id"]: row for row in frame(self.db, "import/known").to_dicts()}
 
-    def add(self, tweets: pl.DataFrame, sightings: pl.DataFrame | None = None) -> None:
+    def add(self, tweets: pl.DataFrame, source: int, sightings: pl.DataFrame | None = None) -> None:
         """Stage tweets. By default each handle counts as seen when its last tweet was posted."""
         if sightings is None:
             sightings = tweets.group_by("author", "handle").agg(pl.max("created_at"))
         # Arrow's newest layout is Polars' own, so the text is not copied on the way.
         self.db.register("batch", tweets.to_arrow(compat_level=pl.CompatLevel.newest()))
-        execute(self.db, "import/stage", sightings=sightings)
+        execute(self.db, "import/stage", sightings=sightings, source=source)
 
     def add_faults(self, batch: Batch, import_id: str = "", file: str = "") -> None:
         removals = [(id, "deleted") for id in batch.deleted]
@@ -69,35 +75,35 @@ class Staging:
         """
         db = self.db
         self.begin()
-        revealed = frame(db, "import/authors", withdrawn=list(withdrawn))
-        unwanted = frame(db, "import/unwanted")
-        deleted = unwanted.filter(cause="deleted").select("tweet_id")
-        self.has_erased = bool(len(revealed) or len(deleted))
-        removed = erase(db, revealed, deleted) if self.has_erased else 0
-        removed += remove_tweets(db, unwanted.filter(cause="edited"))
+        execute(db, "import/authors", withdrawn=list(withdrawn))
+        read = self._totals()
+        self.has_erased = erase_forgotten(db)
+        remove_tweets(db, frame(db, "import/edited"))
         self._follow_renames()
         before = self._totals()
-        execute(db, "import/drop_forgotten", **before)
-        allowed = self._totals()["staged"]
         self._store()
         after = self._totals()
+        self._follow_in_labels()
         new = max(0, after["stored"] - before["stored"])
         return Counter(
             new=new,
             replies=max(0, after["replies"] - before["replies"]),
-            duplicate=allowed - new,
-            forgotten=before["staged"] - allowed,
-            removed=removed,
+            duplicate=before["staged"] - new,
+            forgotten=read["staged"] - before["staged"],
+            removed=read["stored"] - before["stored"],
         )
 
     def _store(self) -> None:
-        parts = math.ceil(frame(self.db, "import/find_repeats").item() / REPEATS_AT_A_TIME)
-        execute(self.db, "import/insert_new")
+        db = self.db
+        parts = math.ceil(frame(db, "import/find_repeats").item() / REPEATS_AT_A_TIME)
+        execute(db, "import/insert_new")
         for part in range(parts):
-            execute(self.db, "import/settle_repeats", part=part, parts=parts)
-        if frame(self.db, "import/has_both_ids").item():
-            remove_tweets(self.db, frame(self.db, "import/twins"))
-        execute(self.db, "import/accounts")
+            if frame(db, "import/find_disputes", part=part, parts=parts).item():
+                execute(execute(db, "import/take_out"), "import/settle_repeats")
+        if frame(db, "import/has_both_ids").item():
+            execute(db, "import/twins")
+        drop_derived(db, frame(db, "import/outdated"))
+        execute(db, "import/accounts")
 
     def _totals(self) -> dict[str, Any]:
         return frame(self.db, "import/totals").row(0, named=True)
@@ -111,6 +117,12 @@ class Staging:
                 f"UPDATE {table} SET user_id = new_id FROM renamed WHERE user_id = old_id"
             )
 
+    def _follow_in_labels(self) -> None:
+        if self.db.execute("FROM crowd_items LIMIT 1").fetchall():
+            if erase_labelled(self.db):
+                execute(self.db, "crowd/rebuild")
+            execute(self.db, "crowd/link")
+
     def record(self, files: list[dict[str, Any]]) -> None:
         execute(self.db, "import/record", files=pl.DataFrame(files))
 
@@ -121,9 +133,6 @@ def staging(workspace: Workspace) -> Iterator[Staging]:
     with connect(workspace) as db:
         stage = Staging(db)
         yield stage
-        if stage.has_erased:
-            blot_out_names(db)
         if stage.is_writing:
+            blot_out_names(db)
             db.commit()
-    if stage.has_erased:
-        scrub(workspace)

@@ -15,7 +15,7 @@ from ..sources.options import ImportOptions
 from ..sources.reading import Source, read_tweets, sources_in
 from ..workspace import Workspace
 from .forget_names import ForgottenNames
-from .tweets import Staging, staging
+from .tweets import Staging, source_of, staging
 
 MOST_NOTES = 12
 TWEETS_PER_MESSAGE = 1_000_000
@@ -35,8 +35,11 @@ def add_files(
     """Add the tweets under `paths`, all or none."""
     with staging(workspace) as stage:
         job = _Import(stage, options, stage.imported(), ForgottenNames(stage.db), say)
-        for path in paths:
-            job.read_path(path)
+        try:
+            for path in paths:
+                job.read_path(path)
+        except UserError as error:
+            raise UserError(job.forgotten.blotted(str(error))) from None
         if job.files:
             if job.tally["tweets"] >= TWEETS_PER_MESSAGE:
                 say("Storing the tweets")
@@ -46,8 +49,10 @@ def add_files(
             job.notes.insert(
                 0, "Users who lost a deleted tweet have no tags until the next tagging."
             )
-    extra = len(job.notes) - MOST_NOTES
-    notes = job.notes[:MOST_NOTES] + ([f"And {extra:,} more notes on files."] if extra > 0 else [])
+        # The merge may have shown that a file is named after a forgotten user.
+        notes = [*map(ForgottenNames(stage.db).blotted, job.notes[:MOST_NOTES])]
+    if extra := len(job.notes) - len(notes):
+        notes.append(f"And {extra:,} more notes on files.")
     return ImportReport(job.inputs, _counts(job.tally), notes)
 
 
@@ -111,7 +116,7 @@ class _Import:
             with closing(ahead(read_tweets(source, self.options))) as batches:
                 self.known[import_id] = self.stage_source(source, batches, import_id)
             self.files.append(self.known[import_id])
-        self.inputs.append({"file": self.forgotten.blotted(member.name), "sha256": member.digest()})
+        self.inputs.append({"file": member.name, "sha256": member.digest()})
 
     def stage_source(self, source: Source, batches: Batches, import_id: str) -> dict[str, Any]:
         name, formats = self.forgotten.blotted(source.member.name), set()
@@ -121,7 +126,7 @@ class _Import:
         for batch in batches:
             self.stage.add_faults(batch, import_id, name)
             if len(batch.rows):
-                self.stage.add(batch.rows)
+                self.stage.add(batch.rows, source_of(import_id))
                 formats.add(batch.format.name)
             counts.update(unreadable=len(batch.unreadable), passed_over=batch.passed_over)
             counts.update(tweets=len(batch.rows))
@@ -136,7 +141,8 @@ class _Import:
         if undated:
             self.notes.append(f"{name}: {undated:,} dates could not be read, and are left empty.")
         described = {"format": ", ".join(sorted(formats)), "sha256": source.member.digest()}
-        return {"import_id": import_id, "file": name, **described, **counts}
+        named = {"import_id": import_id, "source": source_of(import_id), "file": name}
+        return {**named, **described, **counts}
 
     def check(self, name: str, counts: Counter[str], faults: list[tuple[int, str]]) -> None:
         if not counts.total():

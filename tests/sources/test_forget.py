@@ -4,7 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from fieldmarks.app.cli import main
 from fieldmarks.flows.forget import forget as forget_flow
+from fieldmarks.flows.import_tweets import import_tweets
 from fieldmarks.flows.tag_users import tag_users
 from fieldmarks.tasks.errors import UserError
 from fieldmarks.tasks.warehouse.forget_request import forget
@@ -45,7 +47,7 @@ def everything(workspace):
 def test_a_user_goes_from_every_table_and_file(workspace, prefect_server, published, tmp_path):
     own = write(tmp_path / "Mara_Kiln.csv", "text,date\nA tenmoku glaze,\nbroken,,row\nkiln day,\n")
     tag_users([write(tmp_path / "t.jsonl", json_lines(RECORDS)), own], workspace=workspace.root)
-    write(workspace.reports / "report.html", "mara_kiln likes celadon")
+    main(["--workspace", str(workspace.root), "report"])
     write(workspace.shards / "0" / "tweets.parquet", "celadon")
     assert "celadon" in everything(workspace)
     run = forget_flow(["@MARA_KILN"], workspace=workspace.root)
@@ -57,6 +59,7 @@ def test_a_user_goes_from_every_table_and_file(workspace, prefect_server, publis
     assert "[forgotten].csv" in str(published(workspace, "SELECT inputs FROM runs"))
     tagged = published(workspace, "SELECT DISTINCT handle FROM user_tags ORDER BY 1")
     assert tagged == [("tobi_tides",), ("wren_velo",)]
+    assert not (workspace.reports / "report.html").exists()
 
 
 @pytest.mark.parametrize("name", ["910001", "https://x.com/mara_kiln"])
@@ -71,7 +74,7 @@ def test_a_user_does_not_come_back_by_handle_id_or_new_name(workspace, tweets_fi
 
 
 def test_a_handle_forgotten_beforehand_is_kept_out(workspace, tweets_file):
-    assert forget(workspace, ["mara_kiln"], []).unknown == ["mara_kiln"]
+    assert forget(workspace, ["mara_kiln"], []).unknown == {"mara_kiln": []}
     load(workspace, tweets_file)
     assert column(workspace, "SELECT handle FROM users") == ["tobi_tides", "wren_velo"]
 
@@ -109,10 +112,12 @@ def test_a_tweet_does_not_come_back_with_or_without_its_id(workspace, tweets_fil
 
 
 @pytest.mark.parametrize("order", [1, -1], ids=["notice last", "notice first"])
-def test_a_delete_notice_works_whichever_file_comes_first(workspace, tweets_file, tmp_path, order):
+def test_a_delete_notice_works_whichever_file_comes_first(
+    workspace, prefect_server, tweets_file, tmp_path, order
+):
     notice = write(tmp_path / "n.jsonl", json_lines([{"delete": {"status": {"id_str": str(ID)}}}]))
     for path in [tweets_file, notice][::order]:
-        load(workspace, path)
+        import_tweets([path], workspace=workspace.root)
     assert len(texts(workspace)) == 3
     assert "celadon" not in everything(workspace) and not files_holding(workspace, "celadon")
 

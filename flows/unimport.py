@@ -1,0 +1,35 @@
+"""An import taken back."""
+
+from pathlib import Path
+from typing import Annotated
+
+from prefect import flow
+from pydantic import Field
+
+from ..tasks.importing import take_back
+from ._record import Run
+from ._run import WorkspaceFolder, workspace_run
+from ._tagging import retag_if_tagged
+
+
+@flow
+def unimport(
+    files: Annotated[
+        list[Path],
+        Field(description="Imported files, folders or zips, of tweets or labels.", min_length=1),
+    ],
+    workspace: WorkspaceFolder = None,
+) -> Run:
+    """Take back imported tweets or labels. Nobody is banned: they can be imported again."""
+    with workspace_run(workspace) as run:
+        run.progress(5, "Taking back")
+        undone, removed = take_back(run.workspace, files)
+        run.inputs += undone.select("file", "sha256").unique().sort("file").to_dicts()
+        run.counts["imports taken back"] = len(undone)
+        if has_tweets := undone["source"].count():
+            run.counts |= {"tweets removed": removed["tweets"], "users removed": removed["users"]}
+        if undone["number"].count():
+            run.counts |= {"items removed": removed["items"], "answers removed": removed["answers"]}
+        if has_tweets:
+            retag_if_tagged(run)
+    return run

@@ -1,0 +1,1 @@
+from tests.sources.conftest import migrated, pauses, services, workspace  # noqa: F401
