@@ -41,7 +41,8 @@ SELECT
     new_gold.*,
     crowd_items.tweet_id
 FROM new_gold
-INNER JOIN crowd_items USING (item_id);
+INNER JOIN crowd_items USING (item_id)
+WHERE new_gold.spans IS NOT NULL;
 
 DELETE FROM crowd_problems WHERE source = $source;
 

@@ -16,5 +16,7 @@ SELECT
     count(*) FILTER (NOT replaces AND status = 'answered') AS "answers added",
     count(*) FILTER (replaces) AS "answers replaced",
     (SELECT count(*) FROM new_answers) - count(*) AS "answers already imported",
-    (SELECT count(*) FROM new_gold ANTI JOIN crowd_gold USING (item_id, spans)) AS "gold answers added"
+    (
+        SELECT count(spans) FROM new_gold ANTI JOIN crowd_gold USING (item_id, spans)
+    ) AS "gold answers added"
 FROM changed_answers;

@@ -28,7 +28,7 @@ class Labels:
     source: str
     items: dict[str, Item] = field(default_factory=dict)
     answers: dict[tuple[str, str], Verdict] = field(default_factory=dict)  # by item and worker
-    gold: dict[str, list[Span]] = field(default_factory=dict)
+    gold: dict[str, list[Span] | None] = field(default_factory=dict)  # None takes it back
     problems: list[tuple[str, str]] = field(default_factory=list)  # where, and what
     counts: Counter[str] = field(default_factory=Counter)
 

@@ -40,7 +40,7 @@ def as_tables(labels: Labels) -> dict[str, pl.DataFrame]:
         for position, (key, (name, text, offsets)) in enumerate(labels.items.items())
     ]
     answers = [(*key, status, structs(spans)) for key, (status, spans) in labels.answers.items()]
-    gold = [(key, structs(spans)) for key, spans in labels.gold.items()]
+    gold = [(key, spans and structs(spans)) for key, spans in labels.gold.items()]
     return {
         "new_items": table(
             items,
