@@ -17,6 +17,6 @@ SELECT
     count(*) FILTER (replaces) AS "answers replaced",
     (SELECT count(*) FROM new_answers) - count(*) AS "answers already imported",
     (
-        SELECT count(spans) FROM new_gold ANTI JOIN crowd_gold USING (item_id, spans)
+        SELECT count(spans) FROM new_gold ANTI JOIN crowd_gold USING (item_id, spans) WHERE NOT settled
     ) AS "gold answers added"
 FROM changed_answers;

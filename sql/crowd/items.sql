@@ -14,7 +14,8 @@ SELECT
     crowd_items.token_starts,
     crowd_items.token_ends,
     answered.answers,
-    crowd_gold.spans AS gold
+    crowd_gold.spans AS gold,
+    crowd_gold.settled
 FROM crowd_items
 LEFT JOIN answered USING (item_id)
 LEFT JOIN crowd_gold USING (item_id)

@@ -98,7 +98,7 @@ class WorkerGraph:
 
     @classmethod
     def of(cls, crowd: Crowd) -> "WorkerGraph":
-        workers = cls(crowd.gold)
+        workers = cls(crowd.tests)
         for answer in crowd.answers:
             workers.add(answer, crowd.tokens[answer.item_id])
         return workers

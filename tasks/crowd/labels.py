@@ -29,6 +29,7 @@ class Labels:
     items: dict[str, Item] = field(default_factory=dict)
     answers: dict[tuple[str, str], Verdict] = field(default_factory=dict)  # by item and worker
     gold: dict[str, list[Span] | None] = field(default_factory=dict)  # None takes it back
+    settled: set[str] = field(default_factory=set)  # the items of `gold` that test nobody
     problems: list[tuple[str, str]] = field(default_factory=list)  # where, and what
     counts: Counter[str] = field(default_factory=Counter)
 

@@ -25,6 +25,12 @@ class Crowd:
     tokens: dict[str, Sequence[str]]  # by item id, in the order of import
     answers: list[Answer]
     gold: dict[str, Sequence[Span]] = field(default_factory=dict)
+    settled: set[str] = field(default_factory=set)  # the items of `gold` that were disputes
+
+    @property
+    def tests(self) -> dict[str, Sequence[Span]]:
+        """The known answers that workers are scored against. Honest workers differ on disputes."""
+        return {item: spans for item, spans in self.gold.items() if item not in self.settled}
 
     @property
     def labels(self) -> list[str]:
@@ -32,20 +38,20 @@ class Crowd:
 
     def without(self, workers: set[str]) -> "Crowd":
         answers = [answer for answer in self.answers if answer.worker not in workers]
-        return Crowd(self.tokens, answers, self.gold)
+        return Crowd(self.tokens, answers, self.gold, self.settled)
 
     def only(self, items: set[str]) -> "Crowd":
         return Crowd(
             {item: tokens for item, tokens in self.tokens.items() if item in items},
             [answer for answer in self.answers if answer.item_id in items],
             {item: spans for item, spans in self.gold.items() if item in items},
+            self.settled & items,
         )
 
     def fingerprint(self) -> str:
         """Changes whenever an item, an answer or a gold answer does."""
-        return hashlib.sha256(
-            json.dumps([list(self.tokens), self.answers, self.gold]).encode()
-        ).hexdigest()
+        labels = [list(self.tokens), self.answers, self.gold, *sorted(self.settled)]
+        return hashlib.sha256(json.dumps(labels).encode()).hexdigest()
 
 
 class Aggregation(NamedTuple):

@@ -40,7 +40,7 @@ def as_tables(labels: Labels) -> dict[str, pl.DataFrame]:
         for position, (key, (name, text, offsets)) in enumerate(labels.items.items())
     ]
     answers = [(*key, status, structs(spans)) for key, (status, spans) in labels.answers.items()]
-    gold = [(key, spans and structs(spans)) for key, spans in labels.gold.items()]
+    gold = [(key, x and structs(x), key in labels.settled) for key, x in labels.gold.items()]
     return {
         "new_items": table(
             items,
@@ -52,7 +52,7 @@ def as_tables(labels: Labels) -> dict[str, pl.DataFrame]:
             token_ends=OFFSETS,
         ),
         "new_answers": table(answers, item_id=str, worker=str, status=str, spans=SPANS),
-        "new_gold": table(gold, item_id=str, spans=SPANS),
+        "new_gold": table(gold, item_id=str, spans=SPANS, settled=bool),
         "new_problems": table(labels.problems, location=str, problem=str),
     }
 
@@ -77,7 +77,7 @@ def load_crowd(workspace: Workspace) -> Crowd:
     with connect(workspace) as db:
         items = frame(db, "crowd/items")
     crowd = Crowd({}, [])
-    for item, text, starts, ends, answers, gold in items.iter_rows():
+    for item, text, starts, ends, answers, gold, settled in items.iter_rows():
         offsets = list(zip(starts, ends, strict=True))
         crowd.tokens[item] = [text[start:end] for start, end in offsets]
         crowd.answers.extend(
@@ -85,6 +85,8 @@ def load_crowd(workspace: Workspace) -> Crowd:
         )
         if gold is not None:
             crowd.gold[item] = token_spans(gold, offsets)
+        if settled:
+            crowd.settled.add(item)
     return crowd
 
 

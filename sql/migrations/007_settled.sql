@@ -1,0 +1,3 @@
+-- A settled dispute has a known answer, but tests nobody.
+ALTER TABLE crowd_gold ADD COLUMN settled BOOLEAN DEFAULT false;
+COMMENT ON COLUMN crowd_gold.settled IS 'Whether it settles a dispute. Then the consensus takes it, but no worker is scored against it.';
