@@ -54,7 +54,7 @@ def enrol(store: Store, name: str, unanswered: set[int]) -> int:
     """Add a worker, as having seen the sentences that we have no answer of theirs to."""
     worker = workers.invite(store, name)["worker"]
     with store.writing():
-        hit = store.run("INSERT INTO hits VALUES (NULL, $w, 'released', 0)", w=worker).lastrowid
+        hit = store.run("INSERT INTO hits VALUES (NULL, $w, 'submitted', 0)", w=worker).lastrowid
         rows = [(number + 1, worker, hit) for number in unanswered]
         store.db.executemany("INSERT INTO slots VALUES (?, ?, ?, 0)", rows)
     return worker

@@ -26,6 +26,13 @@ def take_in_answers(workspace: Workspace) -> tuple[Counter[str], int]:
 
 
 @task(cache_policy=NO_CACHE)
+def confirm_taken_in(workspace: Workspace) -> None:
+    """Let the page see that its known answers have arrived. Call it once they can't be dropped."""
+    with open_store(workspace) as store:
+        warehouse.compare_known(workspace, store)
+
+
+@task(cache_policy=NO_CACHE)
 def measure_gain(workspace: Workspace, start: Round, material: Material) -> Round:
     """Score the round's model, against one trained without the later half of the crowd's labels."""
     from .ner.store import load_model

@@ -4,12 +4,18 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Request
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel
 
 from ...tasks.annotation import items, overview, workers
 from ...tasks.annotation.rules import Rules
 from ...tasks.annotation.store import Store
 from ...tasks.ner.spans import Span
 from .requests import Number, guide, require_secret
+
+
+class OwnersAnswer(BaseModel):
+    kind: items.Kind  # as the button said: the tweet may have moved on since the page was drawn
+    spans: list[Span] | None  # None removes the answer
 
 
 def owner_api(store: Store, rules: Rules) -> APIRouter:
@@ -28,7 +34,7 @@ def owner_api(store: Store, rules: Rules) -> APIRouter:
 
     @api.post("/workers")
     async def invite(name: Annotated[str, Body(embed=True)]) -> JSONResponse:
-        return JSONResponse(dict(workers.invite(store, name)))
+        return JSONResponse(dict(workers.invite_new(store, name)))
 
     @api.post("/workers/{worker}")
     async def pause(worker: Number, paused: Annotated[bool, Body(embed=True)]) -> JSONResponse:
@@ -42,8 +48,8 @@ def owner_api(store: Store, rules: Rules) -> APIRouter:
         return JSONResponse(overview.items_in(store, state, before))
 
     @api.post("/items/{item}")
-    async def answer(item: Number, spans: Annotated[list[Span], Body(embed=True)]) -> JSONResponse:
-        items.set_known(store, rules, item, spans)
+    async def answer(item: Number, answer: OwnersAnswer) -> JSONResponse:
+        items.set_known(store, rules, item, answer.spans, answer.kind)
         return JSONResponse({"saved": True})
 
     return api

@@ -1,13 +1,14 @@
 """What a worker can ask. No reply names an item, or holds an answer or a score."""
 
+from collections.abc import Sequence
 from sqlite3 import Row
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Body, HTTPException, Request
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
-from ...tasks.annotation import hits, workers
+from ...tasks.annotation import hits, study, workers
 from ...tasks.annotation.items import words_of
 from ...tasks.annotation.rules import Rules
 from ...tasks.annotation.store import Store
@@ -15,24 +16,34 @@ from ...tasks.ner.spans import Span
 from .requests import UNKNOWN_LINK, Number, bearer, guide, require_secret
 
 
+class Joining(BaseModel):
+    participant: str
+    from_prolific: bool = False
+
+
+class Drafts(BaseModel):
+    started: list[Number] = []  # HITs
+
+
 class Submission(BaseModel):
     hit: Number
     answers: dict[int, list[Span]]  # by position in the HIT; spans count tokens
 
 
-def next_step(store: Store, rules: Rules, worker: Row) -> dict[str, Any]:
+def next_step(store: Store, rules: Rules, worker: Row, started: Sequence[int]) -> dict[str, Any]:
     """A HIT; or that the worker is paused, has finished the study, or must wait."""
     goal = rules.study_hits if worker["participant"] else None
     told = {"done": worker["hits"], "goal": goal}
-    finished = goal and worker["hits"] >= goal
-    if not finished and (hit := hits.next_hit(store, rules, worker["worker"])):
+    finished = study.ending(rules, worker)
+    if not finished and (hit := hits.next_hit(store, rules, worker["worker"], started)):
         items = hits.hit_items(store, hit)
         tweets = [{"position": item["position"], "words": words_of(item)} for item in items]
         return told | {"state": "hit", "hit": hit, "tweets": tweets}
     # A participant who has worked is never left without a code. Whom to pay is the owner's choice.
-    code = worker["completion_code"] if worker["hits"] else None
-    state = "paused" if worker["state"] == "paused" else "finished" if code else "waiting"
-    return told | {"state": state, "completion_code": code}
+    if worker["participant"] and worker["hits"]:
+        ending = study.finish(store, rules, worker)
+        return told | {"state": "finished", "ending": ending} | study.way_back(store, rules, worker)
+    return told | {"state": "paused" if worker["state"] == "paused" else "waiting"}
 
 
 def worker_api(store: Store, rules: Rules) -> APIRouter:
@@ -44,9 +55,9 @@ def worker_api(store: Store, rules: Rules) -> APIRouter:
         return worker
 
     @api.post("/join")
-    async def join(request: Request, participant: Annotated[str, Body(embed=True)]) -> JSONResponse:
+    async def join(request: Request, joining: Joining) -> JSONResponse:
         require_secret(request, store.project["study_secret"])
-        return JSONResponse({"secret": workers.join_study(store, rules, participant)})
+        return JSONResponse({"secret": study.join(store, rules, **dict(joining))})
 
     @api.get("/guide")
     async def read_guide(request: Request) -> JSONResponse:
@@ -54,12 +65,12 @@ def worker_api(store: Store, rules: Rules) -> APIRouter:
         return JSONResponse(guide(rules))
 
     @api.post("/next")
-    async def take_hit(request: Request) -> JSONResponse:
-        return JSONResponse(next_step(store, rules, caller(request)))
+    async def take_hit(request: Request, drafts: Drafts) -> JSONResponse:
+        return JSONResponse(next_step(store, rules, caller(request), drafts.started))
 
     @api.post("/submit")
     async def submit(request: Request, submission: Submission) -> JSONResponse:
-        hits.submit(store, rules, caller(request)["worker"], submission.hit, submission.answers)
-        return JSONResponse({"saved": True})
+        worker = caller(request)["worker"]
+        return JSONResponse({"saved": hits.submit(store, rules, worker, **dict(submission))})
 
     return api

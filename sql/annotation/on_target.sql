@@ -1,4 +1,4 @@
--- SQLite. One row: how many of this worker's spans cover exactly the words that the known answer,
+-- SQLite. One row: how many of this worker's spans cover exactly the words that the gold answer,
 -- or else one of the JSON list $witnesses, marked under any label.
 SELECT count(*)
 FROM answers AS own
@@ -8,13 +8,14 @@ WHERE own.worker = (SELECT worker FROM workers WHERE name = $name) AND EXISTS (
     SELECT 1
     FROM (
         SELECT items.known AS spans
+        WHERE items.state = 'gold'
         UNION ALL
         SELECT other.spans
         FROM answers AS other
         INNER JOIN workers USING (worker)
         WHERE
             other.item = own.item
-            AND items.known IS NULL
+            AND items.state != 'gold'
             AND workers.name IN (SELECT value FROM json_each($witnesses))
     ) AS trusted
     CROSS JOIN json_each(trusted.spans) AS theirs

@@ -49,4 +49,4 @@ SET
     END - held
 FROM standing
 CROSS JOIN project
-WHERE items.item = standing.item AND items.known IS NULL;
+WHERE items.item = standing.item AND items.known IS NULL AND NOT items.only_gold;

@@ -1,5 +1,6 @@
 """Handing out HITs, and taking them back."""
 
+import json
 import random
 import time
 from collections.abc import Mapping, Sequence
@@ -36,8 +37,11 @@ def release(store: Store, hits: Sequence[int]) -> None:
         store.recount(item["item"] for item in hit_items(store, hit))
 
 
-def next_hit(store: Store, rules: Rules, worker: int) -> int | None:
-    """The HIT that the worker holds, else a new one. None if there is nothing for them."""
+def next_hit(store: Store, rules: Rules, worker: int, started: Sequence[int] = ()) -> int | None:
+    """The HIT that the worker holds, else one that they lost, else a new one, if there is any.
+
+    `started` are the HITs of which their browser has a draft.
+    """
     now = time.time()
     with store.writing():
         # Their own HIT stays theirs, however late, until someone else asks for work.
@@ -57,7 +61,22 @@ def next_hit(store: Store, rules: Rules, worker: int) -> int | None:
             == "paused"
         ):
             return None
-        return _assign(store, rules, worker, now + 60 * rules.hit_minutes)
+        due = now + 60 * rules.hit_minutes
+        return _give_back(store, worker, started, due) or _assign(store, rules, worker, due)
+
+
+def _give_back(store: Store, worker: int, started: Sequence[int], expires_at: float) -> int | None:
+    """Nobody is dealt a tweet twice, so this is the worker's only way to a lost HIT's tweets."""
+    if not (
+        found := store.row(statement("unfinished_hit"), worker=worker, started=json.dumps(started))
+    ):
+        return None
+    hit: int = found["hit"]
+    store.run(
+        "UPDATE hits SET state = 'held', expires_at = $at WHERE hit = $hit", hit=hit, at=expires_at
+    )
+    store.recount(item["item"] for item in hit_items(store, hit))
+    return hit
 
 
 def _assign(store: Store, rules: Rules, worker: int, expires_at: float) -> int | None:
@@ -80,8 +99,8 @@ def _assign(store: Store, rules: Rules, worker: int, expires_at: float) -> int |
 
 def submit(
     store: Store, rules: Rules, worker: int, hit: int, answers: Mapping[int, Sequence[Span]]
-) -> None:
-    """Keep the answers, by position. The first submission stands, and a late one still counts."""
+) -> bool:
+    """Keep the answers, by position, however late. False if the HIT was in already: that stands."""
     with store.writing():
         found = store.row(
             "SELECT state FROM hits WHERE hit = $hit AND worker = $worker", hit=hit, worker=worker
@@ -89,7 +108,7 @@ def submit(
         if not found:
             raise UserError("That HIT is not yours. Reload the page.")
         if found["state"] == "submitted":
-            return
+            return False
         items = hit_items(store, hit)
         if any(item["position"] not in answers for item in items):
             raise UserError('Every tweet needs an answer, if only "No entities".')
@@ -100,3 +119,4 @@ def submit(
         store.run("UPDATE hits SET state = 'submitted' WHERE hit = $hit", hit=hit)
         store.run("UPDATE workers SET hits = hits + 1 WHERE worker = $worker", worker=worker)
         store.recount(item["item"] for item in items)
+    return True

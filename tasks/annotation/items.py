@@ -9,10 +9,12 @@ from ..crowd.labels import item_id
 from ..errors import UserError
 from ..ner.spans import Span
 from ..ner.tokens import Offsets, locate, tokenise
+from .renaming import carry_over
 from .rules import Rules
 from .store import Store
 
-State = Literal["open", "agreed", "disputed", "settled", "gold"]
+Kind = Literal["gold", "settled"]  # of known answer. Only gold tests workers.
+State = Literal["open", "agreed", "disputed", "retired", Kind]
 
 LONGEST_TEXT = 1000
 
@@ -20,6 +22,11 @@ LONGEST_TEXT = 1000
 class Tweet(NamedTuple):
     tweet_id: str | None
     text: str
+
+
+class Known(NamedTuple):
+    kind: Kind
+    spans: str  # encoded
 
 
 def encode(spans: Iterable[Span]) -> str:
@@ -51,6 +58,8 @@ def words_of(item: Row) -> list[tuple[str, str]]:
 def checked(spans: Sequence[Span], item: Row, rules: Rules) -> str:
     """The spans encoded, if they lie on the item's tokens, apart, and have known labels."""
     reach, length = 0, len(offsets_of(item))
+    # A page may have been open since before a label was renamed.
+    spans = [span._replace(label=rules.renames.get(span.label, span.label)) for span in spans]
     for start, end, label in sorted(spans):
         if not reach <= start < end <= length:
             raise UserError("A span overlaps another, or is outside its tweet.")
@@ -60,12 +69,15 @@ def checked(spans: Sequence[Span], item: Row, rules: Rules) -> str:
     return encode(spans)
 
 
-def add_item(store: Store, key: str, tweet: Tweet, offsets: Offsets) -> int | None:
+def add_item(
+    store: Store, key: str, tweet: Tweet, offsets: Offsets, *, only_gold: bool = False
+) -> int | None:
     """The new item's number, or None if the store has it already."""
     cursor = store.run(
-        "INSERT OR IGNORE INTO items (item_id, tweet_id, text, offsets)"
-        " VALUES ($key, $tweet_id, $text, $offsets)",
+        "INSERT OR IGNORE INTO items (item_id, tweet_id, text, offsets, only_gold)"
+        " VALUES ($key, $tweet_id, $text, $offsets, $only_gold)",
         key=key,
+        only_gold=only_gold,
         offsets=json.dumps(offsets, separators=(",", ":")),
         **tweet._asdict(),
     )
@@ -84,33 +96,56 @@ def enqueue(store: Store, tweets: Sequence[Tweet]) -> int:
     return len(new)
 
 
-def set_known(store: Store, rules: Rules, number: int, spans: Sequence[Span]) -> None:
-    """Take the owner's answer. A dispute is settled; any other item becomes gold.
-
-    A settled item is never used as a hidden test, since honest workers differed on it.
-    """
+def set_known(
+    store: Store, rules: Rules, number: int, spans: Sequence[Span] | None, kind: Kind = "gold"
+) -> None:
+    """Take the owner's answer, as that kind whatever the workers have said. None removes it."""
     with store.writing():
         if not (item := store.row("SELECT * FROM items WHERE item = $item", item=number)):
             raise UserError("That tweet is no longer in the workspace.")
-        store.run(
-            "UPDATE items SET known = $known, state = $state, wanted = 0 WHERE item = $item",
-            known=checked(spans, item, rules),
-            state="settled" if item["state"] in ("disputed", "settled") else "gold",
-            item=number,
-        )
-        store.rescore()
+        known = None if spans is None else Known(kind, checked(spans, item, rules))
+        _put_known(store, number, known, owner_edit="new")
+
+
+def take_known(store: Store, item: Row, theirs: Known | None) -> None:
+    """Follow the warehouse's known answer, if that is the later word. The caller is writing.
+
+    The owner's word is the later until the warehouse has been seen to have it. After that an
+    import can replace it, but a warehouse that has lost it can't remove it.
+    """
+    ours = Known(item["state"], item["known"]) if item["known"] else None
+    if ours == theirs:
+        if item["owner_edit"] == "new":
+            store.run("UPDATE items SET owner_edit = 'seen' WHERE item = $item", item=item["item"])
+    elif not item["owner_edit"] or (item["owner_edit"] == "seen" and theirs):
+        _put_known(store, item["item"], theirs, owner_edit=None)
+
+
+def _put_known(store: Store, item: int, known: Known | None, owner_edit: str | None) -> None:
+    # Of the items that lose their answer, `recount` returns to the queue those that came from it.
+    state, spans = known or ("retired", None)
+    store.run(
+        "UPDATE items SET state = $state, known = $spans, owner_edit = $owner_edit, wanted = 0"
+        " WHERE item = $item",
+        state=state,
+        spans=spans,
+        owner_edit=owner_edit,
+        item=item,
+    )
+    store.recount([item])
+    store.rescore()
 
 
 def apply_rules(store: Store, rules: Rules) -> None:
-    """Make the queue follow the rules, if they have changed."""
+    """Make the queue and the answers follow the rules, if they have changed."""
     values = {
         "labels": json.dumps(rules.label_names),
         "workers_per_item": rules.workers_per_item,
         "most_workers_per_item": rules.most_workers_per_item,
     }
-    if values.items() <= dict(store.project).items():
-        return
     with store.writing():
+        if not carry_over(store, rules) and values.items() <= dict(store.project).items():
+            return
         store.run(
             "UPDATE project SET labels = $labels, workers_per_item = $workers_per_item,"
             " most_workers_per_item = $most_workers_per_item",

@@ -6,6 +6,7 @@ from typing import Any
 from .items import count_states, count_unusable_gold, decode, words_of
 from .rules import Rules
 from .store import Store
+from .study import completion_code, ending
 
 PAGE = 20
 
@@ -21,7 +22,8 @@ def progress(store: Store, rules: Rules) -> dict[str, Any]:
         "label_budget": rules.label_budget,
         "loop_note": project["loop_note"],
         "study_secret": project["study_secret"],
-        "workers": list(map(dict, workers)),
+        "completion_code": completion_code(store, rules),
+        "workers": [dict(worker) | {"ending": ending(rules, worker)} for worker in workers],
     }
 
 

@@ -35,7 +35,7 @@ class Referee:
 
     def _catch_up(self) -> bool:
         if (revision := self.store.project["revision"]) != self.revision:
-            known = self.store.rows("SELECT item_id, known FROM fair_items")
+            known = self.store.rows("SELECT item_id, known FROM fair_items WHERE state = 'gold'")
             self.graph = WorkerGraph({item: decode(spans) for item, spans in known})
             self.revision, self.last_answer = revision, 0
         new = self.store.rows(statement("answers"), after=self.last_answer)

@@ -15,6 +15,7 @@ from ..workspace import Workspace
 
 TEMPLATE = Path(__file__).with_name("annotation.toml")
 MARKED = re.compile(r"\[([^\[\]]+)\]\(([^()]+)\)")
+WEB_ADDRESS = re.compile(r"https?://[\w.:-]+([/?#]\S*)?", re.ASCII)
 
 
 class Label(BaseModel):
@@ -23,6 +24,7 @@ class Label(BaseModel):
     name: str = Field(pattern=r"^\w[\w.-]{0,39}$")
     title: str = Field("", max_length=40)
     hint: str = ""
+    was: list[str] = []
 
 
 class Rules(BaseModel):
@@ -39,6 +41,7 @@ class Rules(BaseModel):
     study_hits: int = Field(10, ge=1)
     most_participants: int = Field(500, ge=0)
     completion_code: str = ""
+    completion_url: str = ""
     round_size: int = Field(250, ge=1, le=10_000)
     label_budget: int = Field(5000, ge=0)
     fewest_to_train: int = Field(200, ge=1)
@@ -51,12 +54,20 @@ class Rules(BaseModel):
     def label_names(self) -> list[str]:
         return [label.name for label in self.labels]
 
+    @property
+    def renames(self) -> dict[str, str]:
+        """Each label's name, by the names that it had before."""
+        return {old: label.name for label in self.labels for old in label.was}
+
     @model_validator(mode="after")
     def consistent(self) -> Self:
         if self.gold_per_hit >= self.hit_size:
             raise ValueError("gold_per_hit must be less than hit_size")
-        if len(set(self.label_names)) < len(self.labels):
-            raise ValueError("two labels have the same name")
+        names = [name for label in self.labels for name in (label.name, *label.was)]
+        if len(set(names)) < len(names):
+            raise ValueError("two labels have, or had, the same name")
+        if self.completion_url and not WEB_ADDRESS.fullmatch(self.completion_url):
+            raise ValueError("completion_url must be a web address, starting with https://")
         used = {label for example in self.examples for _, label in MARKED.findall(example)}
         if unknown := sorted(used - set(self.label_names)):
             raise ValueError(f"an example uses {unknown[0]}, which is not one of the labels")

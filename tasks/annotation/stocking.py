@@ -19,7 +19,7 @@ Marginals = Callable[[Sequence[Tokens]], list[Floats]]
 
 def is_empty(store: Store) -> bool:
     """Whether it has no tweets for workers, finished or not. Gold alone makes no HIT."""
-    return not store.row("SELECT 1 FROM items WHERE state != 'gold' LIMIT 1")
+    return not store.row("SELECT 1 FROM items WHERE state != 'gold' AND NOT only_gold LIMIT 1")
 
 
 def room(store: Store, rules: Rules) -> int:

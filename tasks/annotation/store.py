@@ -14,7 +14,7 @@ from ...sql import query
 from ..errors import UserError
 from ..workspace import Workspace
 
-VERSION = 1
+VERSION = 2
 PATIENCE_SECONDS = 30
 PRAGMAS = """
     PRAGMA journal_mode = WAL;
@@ -103,7 +103,7 @@ def store_file(workspace: Workspace) -> Path:
 
 @contextmanager
 def open_store(workspace: Workspace) -> Iterator[Store]:
-    """The workspace's store, made if it is missing. One from a newer version is refused."""
+    """The workspace's store, made or migrated as needed. One from a newer version is refused."""
     path = store_file(workspace)
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -129,12 +129,17 @@ def _prepare(store: Store, path: Path) -> None:
         return
     with store.writing():
         # Asked again under the lock, as another process may have been first.
-        if not store.row("PRAGMA user_version")[0]:
-            for definition in statement("schema").split(";\n"):
-                store.run(definition)
-            store.run(
-                "INSERT INTO project (owner_secret, study_secret) VALUES ($owner, $study)",
-                owner=new_secret(),
-                study=new_secret(),
-            )
-            store.run(f"PRAGMA user_version = {VERSION}")
+        for version in range(store.row("PRAGMA user_version")[0] + 1, VERSION + 1):
+            _upgrade(store, version)
+
+
+def _upgrade(store: Store, version: int) -> None:
+    for definition in statement(f"schema_{version}").split(";\n"):
+        store.run(definition)
+    if version == 1:
+        store.run(
+            "INSERT INTO project (owner_secret, study_secret) VALUES ($owner, $study)",
+            owner=new_secret(),
+            study=new_secret(),
+        )
+    store.run(f"PRAGMA user_version = {version}")

@@ -1,11 +1,9 @@
-"""Who may label: invited workers, a study's participants, and pausing them."""
+"""Who may label: inviting workers, and pausing them."""
 
-import secrets
 from sqlite3 import Row
 
 from ..errors import UserError
 from .hits import held_by, release
-from .rules import Rules
 from .store import Store, new_secret
 
 LONGEST_NAME = 100
@@ -36,33 +34,16 @@ def invite(store: Store, name: str) -> Row:
     return store.row("SELECT * FROM workers WHERE name = $name", name=name)
 
 
-def join_study(store: Store, rules: Rules, participant: str) -> str:
-    """The secret of a participant's own link.
-
-    Others may know a panel's id, so once there is work to its name, it no longer opens that link.
-    It also stays out of the worker's name, which is published.
-    """
-    participant = tidy(participant, "A participant id")
-    with store.writing():
-        if known := store.row("SELECT * FROM workers WHERE participant = $id", id=participant):
-            if known["hits"]:
-                raise UserError(
-                    "This id has already started. Carry on in the same browser, or ask the "
-                    "study's owner for your link."
-                )
-            return known["secret"]
-        joined = store.row("SELECT count(participant) FROM workers")[0]
-        if joined >= rules.most_participants:
-            raise UserError("This study is full.")
-        store.run(
-            "INSERT INTO workers (name, secret, participant, completion_code)"
-            " VALUES ($name, $secret, $participant, $code)",
-            name=f"{PARTICIPANT_PREFIX}{joined + 1}",
-            secret=(secret := new_secret()),
-            participant=participant,
-            code=rules.completion_code or secrets.token_hex(5).upper(),
-        )
-    return secret
+def invite_new(store: Store, name: str) -> Row:
+    """A new worker. Two people with one link would be scored, and paid, as one."""
+    wanted = tidy(name, "A worker's name").casefold()
+    for taken in store.column("SELECT name FROM workers"):
+        if taken.casefold() == wanted:
+            raise UserError(
+                f"There is already a worker called {taken}. For their link, press Link in their "
+                "row. For someone else, choose another name."
+            )
+    return invite(store, name)
 
 
 def set_state(store: Store, worker: int, state: str, reason: str = "") -> None:

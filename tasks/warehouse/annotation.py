@@ -7,7 +7,16 @@ from typing import Any
 
 import polars as pl
 
-from ..annotation.items import LONGEST_TEXT, Tweet, add_item, decode, encode, offsets_of
+from ..annotation.items import (
+    LONGEST_TEXT,
+    Known,
+    Tweet,
+    add_item,
+    decode,
+    encode,
+    offsets_of,
+    take_known,
+)
 from ..annotation.store import Store, open_store, statement, store_file
 from ..crowd.labels import Item, Labels, Verdict
 from ..crowd.placing import on_tokens
@@ -49,23 +58,34 @@ def update_store(workspace: Workspace, store: Store) -> None:
     """Bring in imported gold, and finish any forgetting that was interrupted."""
     if drop_orphans(workspace, store):
         store.wipe_deleted()
+    compare_known(workspace, store)
+
+
+def compare_known(workspace: Workspace, store: Store) -> None:
+    """Have the store follow the warehouse's known answers, and note which of its own are there.
+
+    The store believes what it sees, so the warehouse must hold nothing that may yet be dropped.
+    """
     with connect(workspace) as db:
-        gold = frame(db, "annotation/gold", longest=LONGEST_TEXT)
+        rows = frame(db, "annotation/gold", longest=LONGEST_TEXT)
     with store.writing():
-        changes = 0
-        for key, tweet_id, text, starts, ends, spans in gold.iter_rows():
-            add_item(store, key, Tweet(tweet_id, text), list(zip(starts, ends, strict=True)))
-            item = store.row("SELECT item, offsets FROM items WHERE item_id = $key", key=key)
+        for key, tweet_id, text, starts, ends, spans, kind in rows.iter_rows():
+            offsets = list(zip(starts, ends, strict=True))
+            add_item(store, key, Tweet(tweet_id, text), offsets, only_gold=True)
+            item = store.row("SELECT * FROM items WHERE item_id = $key", key=key)
             placed = on_tokens((Span(*span.values()) for span in spans), offsets_of(item))
-            known = encode(placed.values())
-            changes += store.run(statement("take_known"), item=item["item"], known=known).rowcount
-        if changes:
-            store.rescore()
+            take_known(store, item, Known(kind, encode(placed.values())))
+        there = set(rows["item_id"])
+        for item in store.rows("SELECT * FROM items WHERE coalesce(known, owner_edit) NOT NULL"):
+            if item["item_id"] not in there:
+                take_known(store, item, None)
 
 
-def take_in(workspace: Workspace, store: Store) -> Counter[str]:
-    """Import the page's answers and gold. A paused worker's are kept, as `rejected`."""
-    update_store(workspace, store)
+def page_labels(store: Store) -> Labels:
+    """All that the page has to say: every answer, and each known answer of the owner's.
+
+    A paused worker's answers are `rejected`. A known answer that the owner removed is None.
+    """
     labels = Labels(SOURCE)
 
     def in_characters(item: Row, spans: str) -> list[Span]:
@@ -77,12 +97,17 @@ def take_in(workspace: Workspace, store: Store) -> Counter[str]:
         status: Status = "rejected" if row["state"] == "paused" else "answered"
         spans = in_characters(row, row["spans"])
         labels.answers[row["item_id"], row["name"]] = Verdict(status, spans)
-    for row in store.rows("SELECT * FROM items WHERE known IS NOT warehouse_known"):
-        labels.gold[row["item_id"]] = in_characters(row, row["known"])
-    changes = add_labels(workspace, [labels])
-    if labels.gold:
-        update_store(workspace, store)
-    return changes
+    for row in store.rows("SELECT * FROM items WHERE owner_edit NOT NULL ORDER BY item"):
+        labels.gold[row["item_id"]] = row["known"] and in_characters(row, row["known"])
+        if row["state"] == "settled":
+            labels.settled.add(row["item_id"])
+    return labels
+
+
+def take_in(workspace: Workspace, store: Store) -> Counter[str]:
+    """Import the page's labels. Once they are there for good, call `compare_known`."""
+    update_store(workspace, store)
+    return add_labels(workspace, [page_labels(store)])
 
 
 def labelled_texts(workspace: Workspace) -> list[str]:

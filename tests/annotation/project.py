@@ -44,6 +44,17 @@ def write_rules(workspace, **values):
     rules_file(workspace).write_text(lines + TEMPLATE.read_text())
 
 
+def rename(workspace, old, new, *, saying_so=True):
+    was = f'\nwas = ["{old}"]' if saying_so else ""
+    text = TEMPLATE.read_text().replace(f"]({old})", f"]({new})")
+    rules_file(workspace).write_text(text.replace(f'name = "{old}"', f'name = "{new}"{was}'))
+
+
+def set_state(store, name, state):
+    with store.writing():
+        workers.set_state(store, workers.invite(store, name)["worker"], state)
+
+
 def fill(store, rules, count, gold=0):
     items.apply_rules(store, rules)
     items.enqueue(store, [items.Tweet(None, text) for text in texts(count + gold)])

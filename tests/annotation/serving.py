@@ -2,10 +2,18 @@
 
 import re
 import subprocess
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+import uvicorn
+
+from fieldmarks.app.annotation.serve import listen
+from fieldmarks.app.annotation.web import create_app
+from fieldmarks.tasks.annotation.items import apply_rules
+from fieldmarks.tasks.annotation.rules import load_rules
+from fieldmarks.tasks.annotation.store import open_store
 from fieldmarks.tasks.workspace import Workspace
 from tests.serving import FIELDMARKS
 
@@ -31,3 +39,24 @@ def served(workspace: Workspace, *options: str) -> Iterator[Served]:
             yield Served(process, link[1], link[2], welcome)
         finally:
             process.terminate()
+
+
+@contextmanager
+def served_in_thread(workspace: Workspace, port: int = 0) -> Iterator[str]:
+    """The web app alone, which starts at once: no live scoring or stocking. Gives its address."""
+    rules, server = load_rules(workspace), uvicorn.Server(uvicorn.Config("", log_config=None))
+
+    def run() -> None:
+        with open_store(workspace) as store:
+            apply_rules(store, rules)
+            server.config.app, server.config.lifespan = create_app(store, rules), "off"
+            server.run([listener])
+
+    with listen("127.0.0.1", port) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        (thread := threading.Thread(target=run)).start()
+        try:
+            yield address
+        finally:
+            server.should_exit = True
+            thread.join()

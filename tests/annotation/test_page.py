@@ -1,76 +1,73 @@
 """The pages in a real browser. All the workers are scripted."""
 
 import re
+import socket
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from fieldmarks.flows.continue_labelling import continue_labelling
-from fieldmarks.tasks.annotation.rules import load_rules
+from fieldmarks.tasks.annotation import items, workers
+from fieldmarks.tasks.annotation.rules import load_rules, rules_file
 from fieldmarks.tasks.annotation.store import open_store
 from fieldmarks.tasks.ner.scoring import f1
 from fieldmarks.tasks.ner.store import load_model
 from fieldmarks.tasks.warehouse.annotation import take_in
 from fieldmarks.tasks.warehouse.publish import publish
+from tests.annotation.browsing import (
+    DESKTOP,
+    PHONE,
+    fits,
+    keys,
+    label_hit,
+    make_link,
+    mark_the_name,
+    press,
+    word,
+)
 from tests.annotation.project import (
-    NAMES,
+    fill,
     honest,
+    idle,
     import_texts,
     make_gold,
+    rename,
+    set_state,
     texts,
     work,
     write_rules,
 )
-from tests.annotation.serving import served
+from tests.annotation.serving import served, served_in_thread
 from tests.browser import browser
 
-DESKTOP = {"viewport": {"width": 1100, "height": 800}}
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-TITLES = {"PER": "Person", "LOC": "Place"}
-expect.set_options(timeout=20_000)
+
+@pytest.fixture(scope="module")
+def chromium():
+    with browser() as launched:
+        yield launched
 
 
 @pytest.fixture
-def visit():
+def visit(chromium):
     """visit(link, device): a page in a browser profile of its own. Any error in it fails."""
     faults = []
 
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
     def open_page(link, device=DESKTOP):
-        page = chromium.new_context(**device).new_page()
-        page.on("pageerror", faults.append)
-        page.on("request", lambda x: x.url.startswith("http://127.0.0.1") or faults.append(x.url))
-        page.goto(link)
+        context = chromium.new_context(**device)
+        context.on("weberror", lambda x: faults.append(x.error))
+        context.route(re.compile(r"^(?!http://127\.0\.0\.1:)"), refuse)
+        (page := context.new_page()).goto(link)
         return page
 
-    with browser() as chromium:
-        yield open_page
+    yield open_page
+    for context in chromium.contexts:
+        context.close()
     assert faults == []
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
-
-
-def word(page, text):
-    return page.locator(".editor .word").get_by_text(text, exact=True)
-
-
-def mark_the_name(page, how="click"):
-    (name,) = set(page.locator(".editor .word").all_text_contents()) & set(NAMES)
-    getattr(word(page, name), how)()
-    press(page, TITLES[NAMES[name]])
-
-
-def label_hit(page, how):
-    for last in [False] * 4 + [True]:
-        expect(page.locator(".editor")).to_be_visible()
-        mark_the_name(page, how)
-        press(page, "Submit" if last else "Next")
-    expect(page.locator("#tally")).to_have_text("1 HIT done")
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
 def test_two_workers_label_a_spammer_is_paused_and_a_model_is_trained(
@@ -88,8 +85,7 @@ def test_two_workers_label_a_spammer_is_paused_and_a_model_is_trained(
         expect(owner.get_by_role("button", name="Gold 5")).to_be_visible()
 
         def join(name, device):
-            owner.locator("#name").fill(name)
-            press(owner, "Make link")
+            make_link(owner, name)
             page = visit(owner.get_by_label(f"Link for {name}").input_value(), device)
             expect(page.get_by_text("Mark every name")).to_be_visible()
             press(page, "Start labelling")
@@ -103,8 +99,7 @@ def test_two_workers_label_a_spammer_is_paused_and_a_model_is_trained(
         spammer = join("<b>spam</b>", DESKTOP)
         for done in range(5):
             expect(spammer.locator("#tally")).to_contain_text(f"{done} HIT")
-            for key in ["0", "Enter"] * 5:
-                spammer.keyboard.press(key)
+            keys(spammer, *["0", "Enter"] * 5)
         row = owner.locator("tr", has_text="<b>spam</b>")
         expect(row).to_contain_text("marking nothing")
         spammer.reload()
@@ -141,8 +136,7 @@ def test_spans_keep_their_offsets_by_mouse_keyboard_and_touch(visit, workspace, 
         press(page, "Undo")
 
     def by_keyboard(page):
-        for key in "ArrowLeft", "ArrowLeft", "ArrowLeft", "Shift+ArrowLeft", "2":
-            page.keyboard.press(key)
+        keys(page, "ArrowLeft", "ArrowLeft", "ArrowLeft", "Shift+ArrowLeft", "2")
 
     def by_touch(page):
         for text in "New", "Marlby":
@@ -159,7 +153,7 @@ def test_spans_keep_their_offsets_by_mouse_keyboard_and_touch(visit, workspace, 
 
     ways = {"Finch": by_mouse, "Wren": by_keyboard, "Marlby": by_touch, "nothing": nothing}
     with served(workspace) as server, open_store(workspace) as store:
-        link = f"{server.address}/study/{store.project['study_secret']}?PROLIFIC_PID=5f3a"
+        link = f"{server.address}/study/{store.project['study_secret']}?workerId=5f3a"
         page = visit(link, DESKTOP | {"has_touch": True})
         press(page, "Start labelling")
         for number in range(1, 5):
@@ -182,3 +176,171 @@ def test_spans_keep_their_offsets_by_mouse_keyboard_and_touch(visit, workspace, 
     marked = {(text[x["start_char"] : x["end_char"]], x["label"]) for text, xs in rows for x in xs}
     assert marked == {("Ada Finch", "PER"), ("תל אביב", "LOC"), ("New Marlby", "LOC")}
     assert len(rows) == 4
+
+
+@pytest.fixture
+def page_for(visit, bare, store, rules):
+    """page_for(name): a worker who has started, on a light server with ten tweets."""
+
+    def start(name):
+        page = visit(f"{address}/#{workers.invite(store, name)['secret']}")
+        press(page, "Start labelling")
+        expect(page.locator(".editor")).to_be_visible()
+        return page
+
+    fill(store, rules, 10)
+    with served_in_thread(bare) as address:
+        start.owner = lambda: visit(f"{address}/owner#{store.project['owner_secret']}")
+        yield start
+
+
+def answered(page, count):
+    expect(page.locator(".step.answered")).to_have_count(count)
+
+
+def test_two_tabs_share_a_draft_and_each_hears_of_the_submission(page_for, store):
+    first = page_for("ann")
+    (second := first.context.new_page()).goto(first.url)
+    press(second, "Tweet 5")
+    mark_the_name(first)
+    mark_the_name(second)
+    answered(first, 2)
+    first.reload()
+    answered(first, 2)
+    keys(first, *["0", "Enter"] * 3)
+    first.get_by_role("button", name="Submit").dblclick()
+    expect(second.locator("#notice")).to_contain_text("already submitted")
+    expect(second.locator("#tally")).to_have_text("1 HIT done")
+    expect(first.locator("#notice")).to_be_hidden()
+    assert [len(items.decode(x)) for x in store.column("SELECT spans FROM answers")] == [
+        1,
+        0,
+        0,
+        0,
+        1,
+    ]
+
+
+def test_a_second_browser_is_told_that_its_hit_was_already_in(page_for, store, rules):
+    page = page_for("ann")
+    work(store, rules, "ann")
+    keys(page, *["0", "Enter"] * 5)
+    expect(page.locator("#notice")).to_contain_text("already submitted")
+
+
+def test_a_draft_outlives_a_pause_and_its_hits_expiry(page_for, store, rules):
+    page = page_for("ann")
+    mark_the_name(page)
+    set_state(store, "ann", "paused")
+    page.reload()
+    expect(page.get_by_text("Your work is paused")).to_be_visible()
+    set_state(store, "ann", "cleared")
+    press(page, "Check again")
+    answered(page, 1)
+    store.run("UPDATE hits SET expires_at = 0")
+    for name in "bo", "cy":
+        work(store, rules, name)  # They finish its tweets.
+    page.reload()
+    answered(page, 1)
+
+
+def test_a_draft_is_submitted_under_a_renamed_label(visit, bare, store, rules):
+    fill(store, rules, 5)
+    with served_in_thread(bare) as address:
+        page = visit(f"{address}/#{workers.invite(store, 'ann')['secret']}")
+        press(page, "Start labelling")
+        expect(page.locator(".editor")).to_be_visible()
+        keys(page, "ArrowRight", "1")
+    rename(bare, "PER", "HUMAN")
+    with served_in_thread(bare, port=urlsplit(address).port):
+        page.reload()
+        press(page, "Tweet 1")
+        expect(page.locator(".editor mark")).to_have_attribute("data-title", "Person")
+        keys(page, "Enter", *["0", "Enter"] * 4)
+        expect(page.locator("#tally")).to_have_text("1 HIT done")
+    assert store.column("SELECT spans FROM answers")[0] == '[[0,1,"HUMAN"]]'
+
+
+def test_shortcuts_work_after_a_click_elsewhere_but_not_in_a_field(page_for):
+    page = page_for("ann")
+    page.locator("h1").click()
+    keys(page, "0")
+    page.locator("h1").click()
+    keys(page, "Enter")
+    expect(page.get_by_label("Tweet 2")).to_have_attribute("aria-current", "true")
+    press(owner := page_for.owner(), "Make gold")
+    make_link(owner, "u10")
+    expect(owner.get_by_label("Link for u10")).to_be_visible()
+    expect(owner.get_by_role("button", name="Save")).to_be_disabled()
+
+
+def test_a_stale_button_does_what_it_says_and_gold_can_be_removed(page_for, store, rules):
+    def state_after(*presses):
+        for name in presses:
+            press(owner, name)
+        expect(owner.locator(".editor")).to_have_count(0)
+        return store.column("SELECT state FROM items ORDER BY item DESC LIMIT 2")
+
+    expect((owner := page_for.owner()).locator("article")).to_have_count(10)
+    for name, how in ("ann", honest), ("bo", idle):
+        work(store, rules, name, how, count=2)
+    assert state_after("Make gold", "No entities", "Save") == ["gold", "disputed"]
+    press(owner, "Remove")
+    press(owner, "Put back")
+    press(owner, "Remove")
+    expect(owner.get_by_role("button", name="Put back")).to_be_focused()
+    press(owner, "Disputed 10")
+    expect(owner.get_by_role("button", name="Settle", exact=True)).to_have_count(20)
+    work(store, rules, "cy", count=2)
+    assert state_after("Settle", "Save") == ["settled", "agreed"]
+
+
+def test_a_taken_name_gets_a_notice_and_the_table_keeps_the_focus(page_for, store, rules):
+    make_link(owner := page_for.owner(), "ann")
+    expect(owner.get_by_label("Link for ann")).to_be_visible()
+    make_link(owner, "Ann")
+    expect(owner.get_by_role("alert")).to_contain_text("already a worker called ann")
+    expect(owner.locator("#worker-link")).to_have_count(0)
+    keys(owner, "Shift+Tab", "Enter")
+    expect(resume := owner.get_by_role("button", name="Resume")).to_be_focused()
+    workers.invite(store, "bo")
+    expect(owner.locator("#workers tr")).to_have_count(2)
+    expect(resume).to_be_focused()
+
+
+def test_guidelines_keep_their_lines_and_arabic_runs_right_to_left(visit, bare, store):
+    rules_file(bare).write_text('guidelines = "Mark:\\n- people"\n[[labels]]\nname = "PER"')
+    items.apply_rules(store, load_rules(bare))
+    items.enqueue(store, [items.Tweet(None, "RT @wren_x: سافرت إلى القاهرة")])
+    with served_in_thread(bare) as address:
+        page = visit(f"{address}/#{workers.invite(store, 'ann')['secret']}")
+        assert page.locator("#guidelines p").inner_text() == "Mark:\n- people"
+        press(page, "Start labelling")
+        places = [word(page, x).bounding_box()["x"] for x in ("RT", "@wren_x", "سافرت", "القاهرة")]
+    assert places == sorted(places, reverse=True)
+
+
+def test_a_participant_is_sent_back_and_stays_done_when_the_queue_refills(visit, bare, store):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    # The page's own icon stands in for the panel.
+    panel = f"http://127.0.0.1:{port}/assets/icon.svg?cc=c0de"
+    write_rules(bare, completion_url=f'"{panel}"')
+    fill(store, load_rules(bare), 5)
+    with served_in_thread(bare, port) as address:
+        owner = visit(f"{address}/owner#{store.project['owner_secret']}")
+        link = owner.get_by_label("Study link for Prolific").input_value()
+        page = visit(link := link.replace("{{%PROLIFIC_PID%}}", "5f3a"))
+        page.clock.install()
+        press(page, "Start labelling")
+        label_hit(page)
+        expect(page.locator("#code")).to_have_text("c0de")
+        page.clock.fast_forward(5000)
+        page.wait_for_url(panel)
+        items.enqueue(store, [items.Tweet(None, text) for text in texts(5, seed=1)])
+        page.goto(link)
+        expect(page.locator("#code")).to_have_text("c0de")
+        expect(page.get_by_role("link")).to_have_attribute("href", panel)
+        expect(owner.locator("tr", has_text="5f3a")).to_contain_text("Finished early")
+        expect(owner.locator("#notes")).to_contain_text("1 of 1 participant finished")

@@ -4,24 +4,32 @@ import random
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from fieldmarks.tasks.annotation import hits, items, workers
+from fieldmarks.tasks.annotation import hits, items, study, workers
 from fieldmarks.tasks.annotation.rules import load_rules, rules_file
 from fieldmarks.tasks.annotation.store import open_store, store_file
 from fieldmarks.tasks.errors import UserError
-from fieldmarks.tasks.ner.spans import Span
-from tests.annotation.project import answer, fill, honest, idle, take, work, write_rules
+from fieldmarks.tasks.ner.spans import Span, labels_in
+from tests.annotation.project import (
+    answer,
+    fill,
+    honest,
+    idle,
+    rename,
+    set_state,
+    take,
+    work,
+    write_rules,
+)
+
+TABLES = ["project", "items", "workers", "hits", "slots", "answers"]
 
 
 def states(store):
     return {state: count for state, count in items.count_states(store).items() if count}
-
-
-def set_state(store, name, state):
-    with store.writing():
-        workers.set_state(store, workers.invite(store, name)["worker"], state)
 
 
 def test_a_hit_has_five_tweets_one_gold_and_goes_to_two_workers(store, rules):
@@ -54,6 +62,52 @@ def test_an_abandoned_hit_goes_to_another_worker_and_a_late_answer_is_still_kept
     assert take(store, rules, "ann") is None
     answer(store, rules, "ann", late)
     assert states(store) == {"agreed": 5}
+
+
+@pytest.mark.parametrize("lost_by", ["expiry", "pause"])
+def test_two_workers_can_finish_a_hit_that_one_of_them_lost(store, rules, lost_by):
+    fill(store, rules, 10)
+    take(store, rules, "ann")
+    if lost_by == "expiry":
+        store.run("UPDATE hits SET expires_at = 0")
+    else:
+        set_state(store, "ann", "paused")
+        set_state(store, "ann", "cleared")
+    for name in "bo", "ann":
+        work(store, rules, name, count=5)
+    assert states(store) == {"agreed": 10}
+
+
+def test_removed_gold_returns_to_the_workers(store, rules):
+    fill(store, rules, 4, gold=1)
+    work(store, rules, "ann")
+    items.set_known(store, rules, 5, None)
+    assert states(store) == {"open": 5}
+    work(store, rules, "bo")
+    assert states(store) == {"agreed": 5}
+
+
+def test_a_label_in_use_is_renamed_only_with_its_old_name(bare, store, rules):
+    fill(store, rules, 8, gold=2)
+    work(store, rules, "ann", count=2)
+    rename(bare, "PER", "MENSCH_Ü", saying_so=False)
+    with pytest.raises(UserError, match=r'add was = \["PER"\]'):
+        items.apply_rules(store, load_rules(bare))
+    rename(bare, "PER", "MENSCH_Ü")
+    for _ in range(2):
+        items.apply_rules(store, renamed := load_rules(bare))
+    work(store, renamed, "bo", count=2)  # From a page that still has the old name.
+    assert states(store) == {"agreed": 8, "gold": 2}
+    stored = store.column("SELECT spans FROM answers UNION SELECT known FROM fair_items")
+    assert labels_in(map(items.decode, stored)) == ["LOC", "MENSCH_Ü"]
+
+
+def test_a_label_that_nobody_has_used_can_simply_change(bare, store, rules):
+    fill(store, rules, 5)
+    work(store, rules, "ann")
+    rename(bare, "EVENT", "DAY", saying_so=False)
+    items.apply_rules(store, load_rules(bare))
+    assert "DAY" in store.project["labels"]
 
 
 def test_a_second_submission_changes_nothing(store, rules):
@@ -101,7 +155,7 @@ def test_a_dispute_gets_one_more_worker_and_then_waits_for_the_owner(store, rule
     assert states(store) == {"disputed": 5}
     assert len(work(store, rules, "cy", lambda tokens: [Span(0, 5, "EVENT")])) == 5
     assert take(store, rules, "di") is None
-    items.set_known(store, rules, 1, [])
+    items.set_known(store, rules, 1, [], "settled")
     assert states(store) == {"disputed": 4, "settled": 1}
 
 
@@ -167,6 +221,24 @@ def test_whatever_happens_no_item_is_over_assigned_or_stranded(store, rules, see
     assert [item for item in range(1, 61) if needs(item)] == []
 
 
+def test_a_store_of_version_1_is_migrated_whole(bare, rules):
+    bare.private.mkdir()
+    with closing(sqlite3.connect(store_file(bare))) as db:
+        db.executescript(Path(__file__).with_name("store_1.sql").read_text())
+        rows = {x: db.execute(f"SELECT * FROM {x}").fetchall() for x in TABLES}
+    with open_store(bare) as store:
+        items.apply_rules(store, rules)
+        edits = store.column("SELECT owner_edit FROM items")
+        assert edits == [None, "new", "seen", "new", None, None]
+        for table, old in rows.items():
+            new = [tuple(row)[: len(old[0])] for row in store.rows(f"SELECT * FROM {table}")]
+            kept = slice(8) if table == "items" else slice(None)  # Up to `warehouse_known`.
+            assert [row[kept] for row in new] == [row[kept] for row in old]
+        assert study.completion_code(store, rules, workers.by_secret(store, "s2")) == "OWNCODE"
+        assert work(store, rules, "ann") == [1]  # Version 1 had stranded it.
+        assert store.row("PRAGMA user_version")[0] == 2
+
+
 def test_a_newer_store_is_refused_untouched(bare):
     with open_store(bare) as store:
         store.run("PRAGMA user_version = 99")
@@ -189,6 +261,7 @@ def test_only_the_user_can_read_the_store(store, bare):
         ({"gold_per_hit": 5}, "less than hit_size"),
         ({"hit_sise": 3}, "hit_sise: No such setting"),
         ({"completion_code": "abc"}, "double quotes"),
+        ({"completion_url": '"app.example.org/done"'}, "must be a web address"),
     ],
 )
 def test_bad_rules_are_named(bare, values, message):

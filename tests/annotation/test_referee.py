@@ -7,13 +7,15 @@ import pytest
 from benchmarks.annotation_workers import SPAMMERS
 from fieldmarks.tasks.annotation import items, workers
 from fieldmarks.tasks.annotation.referee import Referee
+from fieldmarks.tasks.annotation.rules import load_rules
 from fieldmarks.tasks.annotation.store import open_store
 from fieldmarks.tasks.crowd.agreement import score_workers
+from fieldmarks.tasks.crowd.consensus import aggregate
 from fieldmarks.tasks.crowd.graph import WorkerGraph
 from fieldmarks.tasks.ner.spans import Sentence
 from fieldmarks.tasks.warehouse.annotation import take_in
 from fieldmarks.tasks.warehouse.crowd import load_crowd
-from tests.annotation.project import fill, honest, idle, make_gold, work
+from tests.annotation.project import fill, honest, idle, make_gold, rename, work
 
 
 def rounds(store, rules, count, **crowd):
@@ -79,6 +81,37 @@ def test_scoring_goes_on_when_every_answered_item_has_become_gold(store, rules):
     assert {name: x.gold_accuracy for name, x in referee.review().items()} == {"ann": 1, "bo": 0}
 
 
+def test_a_settled_dispute_decides_the_answer_but_tests_nobody(workspace, rules):
+    with open_store(workspace) as store:
+        fill(store, rules, 4, gold=1)
+        referee = rounds(store, rules, 1, ann=honest, bo=idle)
+        items.set_known(store, rules, 1, [], "settled")
+        live = referee.review()
+        take_in(workspace, store)
+    crowd = load_crowd(workspace)
+    batch = score_workers(WorkerGraph.of(crowd))
+    for scores in live, batch:
+        assert [(x.gold_items, x.gold_accuracy) for x in scores.values()] == [(1, 1), (1, 0)]
+    assert sum(not spans for spans in aggregate(crowd, batch, "weighted").spans()) == 1
+
+
+def test_a_renamed_label_makes_nobody_a_spammer(workspace, rules):
+    def renamed(tokens):
+        return [x._replace(label=x.label.replace("PER", "HUMAN")) for x in honest(tokens)]
+
+    with open_store(workspace) as store:
+        fill(store, rules, 40, gold=5)
+        rounds(store, rules, 10, ann=honest)
+        take_in(workspace, store)
+        rename(workspace, "PER", "HUMAN")
+        items.apply_rules(store, rules := load_rules(workspace))
+        rounds(store, rules, 10, bo=renamed)
+        take_in(workspace, store)
+    crowd = load_crowd(workspace)
+    assert crowd.labels == ["HUMAN", "LOC"]
+    assert min(x.agreement for x in score_workers(WorkerGraph.of(crowd)).values()) > 0.9
+
+
 def test_pausing_can_be_turned_off(store, rules):
     fill(store, rules, 40, gold=5)
     rounds(store, rules.model_copy(update={"pause_spammers": False}), 5, spam=idle)
@@ -93,7 +126,7 @@ def test_live_scores_equal_the_batch_flows_even_after_a_settlement(workspace, ru
         crowd = {"ann": honest, "bo": lambda x: honest(x) * (rng.random() < 0.7), "cy": honest}
         referee = rounds(store, rules, 4, **crowd)
         disputed = store.column("SELECT item FROM answers WHERE spans = '[]'")
-        items.set_known(store, rules, min(disputed), [])
+        items.set_known(store, rules, min(disputed), [], "settled")
         live = referee.review()
         take_in(workspace, store)
     batch = score_workers(WorkerGraph.of(load_crowd(workspace)))

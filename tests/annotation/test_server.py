@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from uuid import uuid4
 
 import httpx
 import psutil
@@ -78,7 +79,7 @@ def test_each_secret_opens_only_its_own_views(server):
         "owner/guide": None,
         "owner/progress": None,
         "owner/items?state=gold": None,
-        "owner/items/1": {"spans": []},
+        "owner/items/1": {"kind": "gold", "spans": []},
         "owner/workers": {"name": "eve"},
         "owner/workers/1": {"paused": True},
     }
@@ -93,7 +94,7 @@ def test_each_secret_opens_only_its_own_views(server):
 
 
 def test_a_hit_tells_nothing_of_gold_or_of_other_answers(server):
-    ask(server, server.owner_secret, "owner/items/100", {"spans": [[0, 1, "PER"]]})
+    ask(server, server.owner_secret, "owner/items/100", {"kind": "gold", "spans": [[0, 1, "PER"]]})
     do_hit(server, invite(server, "bo"))
     step = ask(server, invite(server, "cy"), "next", {}).json()
     assert set(step) == {"state", "hit", "tweets", "done", "goal"}
@@ -110,16 +111,28 @@ def test_simultaneous_submissions_count_once(server):
     assert ask(server, server.owner_secret, "owner/progress").json()["answers"] == before + 5
 
 
-def test_a_study_ends_with_a_code_and_an_id_alone_does_not_reopen_it(server):
+def test_a_study_ends_with_its_one_code_and_an_id_alone_does_not_reopen_it(server):
     study = ask(server, server.owner_secret, "owner/progress").json()["study_secret"]
-    secret = ask(server, study, "join", {"participant": "5f3a"}).json()["secret"]
+    secret = ask(server, study, "join", {"participant": "5f3a", "from_prolific": True}).json()[
+        "secret"
+    ]
     assert all("completion_code" not in do_hit(server, secret) for _ in range(2))
     end = ask(server, secret, "next", {}).json()
-    listed = ask(server, server.owner_secret, "owner/progress").json()["workers"][-1]
-    assert (end["state"], end["completion_code"]) == ("finished", listed["completion_code"])
-    assert (listed["name"], listed["participant"]) == ("participant-1", "5f3a")
+    progress = ask(server, server.owner_secret, "owner/progress").json()
+    code, listed = progress["completion_code"], progress["workers"][-1]
+    assert (end["state"], end["completion_code"]) == ("finished", code)
+    assert end["completion_url"] == f"https://app.prolific.com/submissions/complete?cc={code}"
+    assert [listed[x] for x in ("name", "participant", "ending")] == [
+        "participant-1",
+        "5f3a",
+        "goal",
+    ]
     assert "already started" in ask(server, study, "join", {"participant": "5f3a"}).text
-    assert ask(server, study, "join", {"participant": "second"}).status_code == 200
+    second = ask(server, study, "join", {"participant": "second"}).json()["secret"]
+    do_hit(server, second)
+    ask(server, server.owner_secret, f"owner/workers/{listed['worker'] + 1}", {"paused": True})
+    end = ask(server, second, "next", {}).json()
+    assert (end["ending"], end["completion_code"], end["completion_url"]) == ("paused", code, None)
     assert "full" in ask(server, study, "join", {"participant": "third"}).text
 
 
@@ -135,12 +148,13 @@ def test_a_study_ends_with_a_code_and_an_id_alone_does_not_reopen_it(server):
         ("submit", b" " * 300_000, 413),
         ("owner/workers", b'{"name": " "}', 400),
         ("owner/workers", b'{"name": "\\u001b[2J\\ud800"}', 400),
-        ("owner/items/12345", b'{"spans": []}', 400),
+        ("owner/items/12345", b'{"kind": "gold", "spans": []}', 400),
+        ("owner/items/1", b'{"spans": []}', 422),
     ],
     ids=lambda value: str(value)[:20],
 )
 def test_bad_input_gets_a_plain_refusal(server, path, content, status):
-    secret = server.owner_secret if path.startswith("owner") else invite(server, "ed")
+    secret = server.owner_secret if path.startswith("owner") else invite(server, uuid4().hex)
     headers = {"Authorization": f"Bearer {secret}", "Content-Type": "application/json"}
     reply = HTTP.post(f"{server.address}/api/{path}", content=content, headers=headers)
     assert (reply.status_code, type(reply.json()["detail"])) == (status, str)

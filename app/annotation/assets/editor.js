@@ -1,7 +1,11 @@
 // Marking spans in one tweet: select words by mouse, touch or keyboard, then choose a label.
 
 import { attempt, button, element } from "./page.js";
-import { colourOf, drawWords, tweet } from "./tweet.js";
+import { colourOf, directionOf, drawWords, tweet } from "./tweet.js";
+
+// The editor last used takes the keys wherever the focus is, unless they are typed in a field.
+let active = null;
+addEventListener("keydown", (event) => active?.root.isConnected && !event.target.matches("input") && active.press(event));
 
 export class Editor {
   // `spans` is null until there is an answer; an empty list is an explicit "no entities".
@@ -10,7 +14,7 @@ export class Editor {
     Object.assign(this, { labels, words, spans, history, onChange });
     this.anchor = this.head = null;
     this.cursor = -1;
-    this.text = Object.assign(tweet(), { tabIndex: 0 });
+    this.text = Object.assign(tweet(), { tabIndex: 0, dir: directionOf(words.flat().join("")) });
     this.status = element("p", { className: "quiet status", role: "status" });
     this.labelButtons = labels.map((label, index) => this.labelButton(label, index));
     this.remove = button("Remove", () => this.label(null));
@@ -19,12 +23,13 @@ export class Editor {
     this.done = button(doneText, () => this.spans && onDone(this.spans), { className: "primary" });
     this.root = element(
       "div",
-      { className: "editor", onkeydown: (event) => this.press(event) },
+      { className: "editor" },
       this.text,
       this.status,
       element("div", { className: "row" }, this.labelButtons),
       element("div", { className: "row actions" }, this.undoButton, this.remove, this.none, this.done),
     );
+    this.root.addEventListener("focusin", () => (active = this));
     this.followPointer();
     this.draw();
   }
@@ -36,6 +41,7 @@ export class Editor {
   }
 
   focus() {
+    active = this;
     this.text.focus({ preventScroll: true });
   }
 
@@ -132,12 +138,13 @@ export class Editor {
       "Ctrl+z": () => this.undo(),
       u: () => this.undo(),
       0: () => this.change([]),
-      ...(event.target === this.text && { Enter: () => this.done.click() }),
+      ...(!event.target.matches("button, summary, a") && { Enter: () => this.done.click() }),
     };
     const label = /^[1-9]$/.test(key) && this.labels[key - 1];
     const action = label ? () => this.label(label.name) : actions[key];
     if (!action || event.altKey) return;
     event.preventDefault();
+    this.focus();
     attempt(action)();
   }
 

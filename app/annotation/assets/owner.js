@@ -5,22 +5,29 @@ import { attempt, button, byId, complain, element, plural, request } from "./pag
 import { drawWords, tweet } from "./tweet.js";
 
 const REFRESH_MS = 2000;
+// For each tab: its title, the button beside a tweet, the kind of answer that this stores, and a note.
 const STATES = {
-  disputed: ["Disputed", "Settle", "Workers disagree on these. Your answer settles one."],
-  open: ["Waiting", "Make gold", "These await workers. Label one yourself to make it a gold item."],
-  agreed: ["Agreed", "Make gold", "Workers agree on these. Confirm one to make it a gold item."],
-  settled: ["Settled", "Edit", "Disputes that you have settled. They are never used as tests."],
-  gold: ["Gold", "Edit", "Hidden in HITs to test workers. Those with entities test best."],
+  disputed: ["Disputed", "Settle", "settled", "Workers disagree on these. Your answer settles one."],
+  open: ["Waiting", "Make gold", "gold", "These await workers. Label one yourself to make it a gold item."],
+  agreed: ["Agreed", "Make gold", "gold", "Workers agree on these. Confirm one to make it a gold item."],
+  settled: ["Settled", "Edit", "settled", "Disputes that you have settled. They never count as tests."],
+  gold: ["Gold", "Edit", "gold", "Hidden in HITs to test workers. Those with entities test best."],
 };
+const STANDINGS = { active: "Active", paused: "Paused", cleared: "Resumed by you" };
+const ENDINGS = { goal: "Finished", dry: "Finished early: no tweets were left", paused: "Finished early: paused" };
 
 const ask = (path, body) => request(location.hash.slice(1), `owner/${path}`, body);
 const tabs = {};
+const rows = new Map(); // by worker, the function that updates their row
 let labels = [];
 let shown = null;
-let lastProgress = "";
 
-function linkBox(id, text, path) {
-  const value = location.origin + path;
+// Writing the same text again would drop the owner's selection of it.
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+function copyBox(id, text, value) {
   const input = element("input", { id, value, readOnly: true, onfocus: () => input.select() });
   const copy = button("Copy", async () => {
     await navigator.clipboard.writeText(value);
@@ -31,43 +38,58 @@ function linkBox(id, text, path) {
 }
 
 function showLink({ name, secret }) {
-  byId("link").replaceChildren(...linkBox("worker-link", `Link for ${name}`, `/#${secret}`));
+  byId("link").replaceChildren(...copyBox("worker-link", `Link for ${name}`, `${location.origin}/#${secret}`));
   byId("worker-link").focus();
 }
 
-function workerRow(worker) {
-  const paused = worker.state === "paused";
-  const toggle = async () => {
-    await ask(`workers/${worker.worker}`, { paused: !paused });
-    await refresh();
-  };
-  const small = (text) => text && element("small", { className: "quiet" }, text);
+// A row is made once and then updated, so that a refresh leaves the focus where it is.
+function addRow(first) {
   const cell = (title, ...children) => {
     const made = element("td", {}, ...children);
     if (title) made.dataset.title = title;
     return made;
   };
-  const goldRight = `${Math.round(worker.gold_accuracy * worker.gold_items)} of ${worker.gold_items}`;
-  const standing = { active: "Active", paused: "Paused", cleared: "Resumed by you" }[worker.state];
-  const panel = worker.participant && `${worker.participant}, code ${worker.completion_code}`;
-  return element(
+  const small = (text) => element("small", { className: "quiet" }, text);
+  const toggle = button("", async () => {
+    await ask(`workers/${first.worker}`, { paused: row.className !== "paused" });
+    await refresh();
+  });
+  const panel = [first.participant, first.completion_code].filter(Boolean).join(", code ");
+  const [hits, agreement, gold] = ["HITs", "Agreement", "Gold right"].map((title) => cell(title));
+  const [standing, reason, ending] = [element("span"), small(), small()];
+  const row = element(
     "tr",
-    { className: worker.state },
-    cell("", element("bdi", {}, worker.name), small(panel)),
-    cell("HITs", `${worker.hits}`),
-    cell("Agreement", worker.agreement?.toFixed(2) ?? "–"),
-    cell("Gold right", worker.gold_items ? goldRight : "–"),
-    cell("", standing, small(worker.reason)),
-    cell("", button("Link", () => showLink(worker)), " ", button(paused ? "Resume" : "Pause", toggle)),
+    {},
+    cell("", element("bdi", {}, first.name), small(panel)),
+    hits,
+    agreement,
+    gold,
+    cell("", standing, reason, ending),
+    cell("", button("Link", () => showLink(first)), " ", toggle),
   );
+  byId("workers").append(row);
+  return (worker) => {
+    const right = Math.round(worker.gold_accuracy * worker.gold_items);
+    row.className = worker.state;
+    setText(hits, `${worker.hits}`);
+    setText(agreement, worker.agreement?.toFixed(2) ?? "–");
+    setText(gold, worker.gold_items ? `${right} of ${worker.gold_items}` : "–");
+    setText(standing, STANDINGS[worker.state]);
+    setText(reason, worker.reason);
+    setText(ending, ENDINGS[worker.ending] ?? "");
+    setText(toggle, worker.state === "paused" ? "Resume" : "Pause");
+  };
 }
 
 function notesOn({ states, workers, queued, label_budget: budget, loop_note: loop, unusable_gold: unusable }) {
   const finished = states.agreed + states.settled;
   const paused = workers.filter(({ state }) => state === "paused").length;
+  const participants = workers.filter(({ participant }) => participant);
   return [
     `${plural(finished, "tweet")} finished, ${states.disputed} disputed and ${states.open} waiting. ` +
       `${queued.toLocaleString("en")} queued so far, of a budget of ${budget.toLocaleString("en")}.`,
+    participants.length &&
+      `${participants.filter(({ ending }) => ending).length} of ${plural(participants.length, "participant")} finished.`,
     paused && `${plural(paused, "worker")} paused.`,
     loop && `Last round: ${loop}`,
     !states.open && !loop.startsWith("Stopped") && "To train and queue more, run: fieldmarks crowd loop",
@@ -78,46 +100,62 @@ function notesOn({ states, workers, queued, label_budget: budget, loop_note: loo
 
 async function refresh() {
   const progress = await ask("progress");
-  // Redrawing for nothing would take the focus from under the owner's hands.
-  if (lastProgress === JSON.stringify(progress)) return progress;
-  lastProgress = JSON.stringify(progress);
   byId("tally").textContent = plural(progress.answers, "answer");
-  byId("notes").replaceChildren(...notesOn(progress).filter(Boolean).map((note) => element("p", {}, note)));
-  byId("workers").replaceChildren(...progress.workers.map(workerRow));
+  notesOn(progress).forEach((note, index) => {
+    setText(byId("notes").children[index] ?? byId("notes").appendChild(element("p")), note || "");
+  });
+  for (const worker of progress.workers) {
+    if (!rows.has(worker.worker)) rows.set(worker.worker, addRow(worker));
+    rows.get(worker.worker)(worker);
+  }
   for (const part of byId("bar").children) part.style.flexGrow = progress.states[part.className];
   for (const [state, [title]] of Object.entries(STATES)) {
-    tabs[state].textContent = `${title} ${progress.states[state].toLocaleString("en")}`;
+    setText(tabs[state], `${title} ${progress.states[state].toLocaleString("en")}`);
   }
   return progress;
 }
 
 function itemView(item, state) {
+  const [, verb, kind] = STATES[state];
   const view = element("article");
-  const line = (who, spans, action, verb) =>
+  let known = item.known;
+  let removed = null; // the known answer, while it can be put back
+
+  const line = (who, spans, ...buttons) =>
     element(
       "div",
       { className: "answer" },
       element("div", {}, who && element("bdi", { className: "quiet" }, who), tweet(drawWords(labels, item.words, spans))),
-      button(verb, action),
+      buttons,
     );
 
+  function lines() {
+    if (removed) return [line("Removed", [], button("Put back", () => store(removed)))];
+    if (known) return [line(STATES[kind][0], known, button("Edit", () => edit(known)), button("Remove", () => store(null)))];
+    const answers = item.answers.length ? item.answers : [{ worker: "", spans: null }];
+    return answers.map(({ worker, spans }) => line(worker, spans ?? [], button(verb, () => edit(spans))));
+  }
+
+  function close() {
+    view.replaceChildren(...lines());
+    view.querySelector("button").focus();
+  }
+
+  async function store(spans) {
+    await ask(`items/${item.item}`, { kind, spans });
+    [known, removed] = [spans, spans ? null : (known ?? removed)];
+    close();
+    await refresh();
+  }
+
   function edit(spans) {
-    const onDone = async (known) => {
-      await ask(`items/${item.item}`, { spans: known });
-      const became = ["disputed", "settled"].includes(state) ? "settled" : "gold";
-      view.replaceWith(itemView({ ...item, known }, became));
-      await refresh();
-    };
-    const editor = new Editor({ labels, words: item.words, spans, doneText: "Save", onDone });
-    editor.done.before(button("Cancel", () => view.replaceWith(itemView(item, state))));
+    const editor = new Editor({ labels, words: item.words, spans, doneText: "Save", onDone: store });
+    editor.done.before(button("Cancel", close));
     view.replaceChildren(editor.root);
     editor.focus();
   }
 
-  const verb = STATES[state][1];
-  const answers = item.known ? [{ worker: STATES[state][0], spans: item.known }] : item.answers;
-  const lines = answers.map(({ worker, spans }) => line(worker, spans, () => edit(spans), verb));
-  view.append(...(lines.length ? lines : [line("", [], () => edit(null), verb)]));
+  view.append(...lines());
   return view;
 }
 
@@ -126,7 +164,7 @@ async function showItems(state, before) {
   const items = await ask(`items?state=${state}${before ? `&before=${before}` : ""}`);
   if (shown !== state) return;
   for (const [each, tab] of Object.entries(tabs)) tab.ariaPressed = String(each === state);
-  byId("about").textContent = items.length || before ? STATES[state][2] : "There are none.";
+  byId("about").textContent = items.length || before ? STATES[state].at(-1) : "There are none.";
   byId("items")[before ? "append" : "replaceChildren"](...items.map((item) => itemView(item, state)));
   const more = button("Show more", () => showItems(state, items.at(-1).item));
   byId("more").replaceChildren(...(items.length >= 20 ? [more] : []));
@@ -145,13 +183,18 @@ async function start() {
   byId("states").append(...Object.values(tabs));
   byId("bar").append(...["agreed", "settled", "disputed", "open"].map((className) => element("span", { className })));
   byId("invite").onsubmit = attempt(async () => {
+    byId("link").replaceChildren(); // If the name is refused, no other link may pass for its own.
     showLink(await ask("workers", { name: byId("name").value }));
     byId("invite").reset();
     await refresh();
   });
-  const { states, study_secret: study } = await refresh();
-  const text = "Study link for a panel: add each participant's id, or they are asked for it";
-  byId("study").append(...linkBox("study-link", text, `/study/${study}?participant=`));
+  const { states, study_secret: secret, completion_code: code } = await refresh();
+  const study = `${location.origin}/study/${secret}`;
+  byId("study").append(
+    ...copyBox("prolific-link", "Study link for Prolific", `${study}?PROLIFIC_PID={{%PROLIFIC_PID%}}`),
+    ...copyBox("study-link", "For another panel: add each participant's id, or they are asked for it", `${study}?participant=`),
+    ...copyBox("study-code", "Completion code: enter it on the panel, or put the panel's own in annotation.toml", code),
+  );
   await showItems(states.disputed ? "disputed" : "open");
   byId("owned").hidden = false;
   keepRefreshing();

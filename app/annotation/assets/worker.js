@@ -1,5 +1,6 @@
 // A worker's page: guidelines, then one HIT after another.
 
+import { Drafts } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { attempt, button, byId, element, plural, recall, remember, request } from "./page.js";
 import { mark, tweet } from "./tweet.js";
@@ -9,13 +10,21 @@ const ID_NAMES = ["participant", "PROLIFIC_PID", "participantId", "workerId"];
 const MESSAGES = {
   waiting: ["Nothing to label just now", "Thank you. More tweets may be added later."],
   paused: ["Your work is paused", "Your answers are saved. The project's owner can let you go on."],
-  finished: ["All done", "Thank you for taking part."],
 };
+const ENDINGS = {
+  goal: "Thank you for taking part.",
+  dry: "There are no more tweets for you. Thank you for taking part.",
+  paused: "Your work was paused, so your part in the study ends here. Your answers are saved.",
+};
+const ALREADY_IN = "That HIT was already submitted, perhaps in another tab. The answers sent first are kept.";
+const RETURN_MS = 3000; // long enough to see the code
 
 let secret = location.hash.slice(1);
 let labels = [];
+let drafts = null;
 
 const show = (...children) => byId("work").replaceChildren(element("section", { className: "card" }, ...children));
+const tell = (notice) => Object.assign(byId("notice"), { textContent: notice, hidden: !notice });
 
 function showGuide(guide) {
   const paragraphs = guide.guidelines.split(/\n\s*\n/).map((text) => element("p", {}, text));
@@ -35,17 +44,24 @@ function showGuide(guide) {
 }
 
 function showHit({ hit, tweets }) {
-  const saved = recall(`draft ${secret}`);
-  const answers = saved?.hit === hit ? saved.answers : {};
+  const fromDraft = () => Object.fromEntries(tweets.map(({ position }) => [position, drafts.answer(hit, position)]));
   const histories = tweets.map(() => []);
   const firstOpen = () => tweets.findIndex(({ position }) => !answers[position]);
+  let answers = fromDraft();
+  let shown = firstOpen() < 0 ? tweets.length - 1 : firstOpen();
+  let sending = null;
 
   async function submit() {
-    await request(secret, "submit", { hit, answers });
-    await advance();
+    const { saved } = await request(secret, "submit", { hit, answers });
+    drafts.drop(hit);
+    tell(saved ? "" : ALREADY_IN);
+    const { completion_url: url } = await advance();
+    // Only now, and not on a later visit, so that the code can always be read again.
+    if (url) setTimeout(() => location.assign(url), RETURN_MS);
   }
 
   function showTweet(index) {
+    shown = index;
     const { position, words } = tweets[index];
     const isLast = index === tweets.length - 1;
     const steps = tweets.map((each, number) =>
@@ -62,42 +78,61 @@ function showHit({ hit, tweets }) {
       history: histories[index],
       doneText: isLast ? "Submit" : "Next",
       onChange(spans) {
-        answers[position] = spans ?? undefined;
-        remember(`draft ${secret}`, { hit, answers });
+        answers[position] = spans;
+        drafts.save(hit, position, spans);
         steps[index].classList.toggle("answered", Boolean(spans));
       },
       onDone() {
         const next = isLast ? firstOpen() : index + 1;
-        return next < 0 ? submit() : showTweet(next);
+        if (next >= 0) return showTweet(next);
+        // A double click is one submission.
+        return (sending ??= submit().finally(() => (sending = null)));
       },
     });
     show(element("nav", { className: "row" }, steps), editor.root);
     editor.focus();
   }
 
-  showTweet(firstOpen() < 0 ? tweets.length - 1 : firstOpen());
+  drafts.follow(hit, {
+    onChange() {
+      answers = fromDraft();
+      showTweet(shown);
+    },
+    onSubmit: attempt(() => {
+      tell(ALREADY_IN);
+      return advance();
+    }),
+  });
+  showTweet(shown);
 }
 
-function showMessage({ state, completion_code: code }) {
+function showMessage({ state }) {
   const [title, text] = MESSAGES[state];
+  show(element("h2", {}, title), element("p", {}, text), button("Check again", advance));
+}
+
+function showEnding({ ending, completion_code: code, completion_url: href }) {
   show(
-    element("h2", {}, title),
-    element("p", {}, text),
-    code && element("p", {}, "Your completion code is ", element("code", { id: "code" }, code)),
-    !code && button("Check again", advance),
+    element("h2", {}, "All done"),
+    element("p", {}, ENDINGS[ending]),
+    element("p", {}, "Your completion code is ", element("code", { id: "code" }, code)),
+    href && element("p", {}, element("a", { href }, `Return to ${new URL(href).hostname}`)),
   );
 }
 
 async function advance() {
-  const step = await request(secret, "next", {});
+  const step = await request(secret, "next", { started: drafts.hits });
   byId("tally").textContent = step.goal ? `${step.done} of ${step.goal} HITs done` : `${plural(step.done, "HIT")} done`;
-  (step.state === "hit" ? showHit : showMessage)(step);
+  drafts.stopFollowing();
+  ({ hit: showHit, finished: showEnding }[step.state] ?? showMessage)(step);
+  return step;
 }
 
 // No HIT is taken until the guidelines have been read, so that its clock doesn't run meanwhile.
 async function start() {
   const guide = await request(secret, "guide");
   labels = guide.labels;
+  drafts = new Drafts(secret, labels);
   showGuide(guide);
   if (recall(`read ${secret}`)) return advance();
   byId("work").replaceChildren();
@@ -111,9 +146,9 @@ async function start() {
   byId("start").append(button("Start labelling", begin, { className: "primary" }));
 }
 
-async function join(study, participant) {
+async function join(study, participant, fromProlific = false) {
   const key = `joined ${study} ${participant}`;
-  secret = recall(key) ?? (await request(study, "join", { participant })).secret;
+  secret = recall(key) ?? (await request(study, "join", { participant, from_prolific: fromProlific })).secret;
   remember(key, secret);
   history.replaceState(null, "", `/#${secret}`);
   await start();
@@ -136,5 +171,5 @@ attempt(() => {
   if (!study) return start();
   const query = new URLSearchParams(location.search);
   const participant = ID_NAMES.map((name) => query.get(name)).find(Boolean);
-  return participant ? join(study, participant) : askForId(study);
+  return participant ? join(study, participant, query.has("PROLIFIC_PID")) : askForId(study);
 })();

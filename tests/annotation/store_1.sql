@@ -1,3 +1,4 @@
+-- A store as Fieldmarks wrote it at version 1: its schema, then invented rows.
 -- The annotation page's SQLite store. Spans are JSON, [[first token, token after, label], …],
 -- sorted and without spaces, so that equal answers are equal text.
 
@@ -82,3 +83,19 @@ CREATE TABLE answers (
     UNIQUE (item, worker)
 );
 CREATE INDEX answers_by_worker ON answers (worker);
+
+INSERT INTO project VALUES ('o', 's', '["PER", "LOC", "ORG", "PRODUCT", "EVENT"]', 2, 3, 4, 3, '');
+INSERT INTO items VALUES
+    (1, 'a-1', '11', 'Ada', '[[0,3]]', 'open', 1, NULL, NULL, 0),
+    (2, 'b-1', '12', 'Tobi', '[[0,4]]', 'settled', 0, '[]', '[]', 0),
+    (3, 'c-1', '13', 'Wren', '[[0,4]]', 'gold', 0, '[[0,1,"PER"]]', '[[0,1,"PER"]]', 1),
+    (4, 'd-1', '14', 'Marlby', '[[0,6]]', 'gold', 0, '[[0,1,"LOC"]]', NULL, 0),
+    (5, 'e-1', NULL, 'Finch', '[[0,5]]', 'gold', 0, '[[0,1,"PER"]]', '[[0,1,"PER"]]', 0),
+    (6, 'f-1', '16', 'Kiln', '[[0,4]]', 'gold', 0, '[[0,1,"name"]]', '[[0,1,"name"]]', 0);
+INSERT INTO workers VALUES
+    (1, 'ann', 's1', NULL, NULL, 'active', '', 0, NULL, 0, NULL),
+    (2, 'participant-1', 's2', '5f3a', 'OWNCODE', 'active', '', 1, 0.9, 1, 1.0);
+INSERT INTO hits VALUES (1, 1, 'released', 0), (2, 2, 'submitted', 0);
+INSERT INTO slots VALUES (1, 1, 1, 0), (1, 2, 2, 0), (3, 2, 2, 1);
+INSERT INTO answers VALUES (1, 1, 2, '[[0,1,"PER"]]'), (2, 3, 2, '[[0,1,"PER"]]');
+PRAGMA user_version = 1;
