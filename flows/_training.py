@@ -46,9 +46,8 @@ def read_material(run: Run, files: list[Path], crowd: Crowd | None, test: Path |
 
 def train_and_judge(run: Run, material: Material, settings: dict[str, Any], force: bool) -> None:
     """Store a new model, and put it in use unless it scores worse than the current one."""
-    from ..tasks.recognising import compare_with_current, train_version
+    from ..tasks.recognising import train_version
 
-    current = versions.current_name(run.workspace)
     if not force:
         # A current model that can't be compared with should fail before the training, not after.
         versions.read_card(versions.model_folder(run.workspace))
@@ -62,6 +61,14 @@ def train_and_judge(run: Run, material: Material, settings: dict[str, Any], forc
     run.counts["held-out F1"] = round(card["scores"][-1]["f1"], 1)
     run.notes += material.warnings()
     show_table("recogniser-scores", card["scores"])
+    judge(run, name, material, force)
+
+
+def judge(run: Run, name: str, material: Material, force: bool) -> None:
+    """Put a stored model in use unless it scores worse than the current one."""
+    from ..tasks.recognising import compare_with_current
+
+    current = versions.current_name(run.workspace)
     comparison = None if force else compare_with_current(run.workspace, name, quote(material))  # type: ignore[call-overload]
     if comparison:
         run.notes.append(
@@ -77,7 +84,7 @@ def train_and_judge(run: Run, material: Material, settings: dict[str, Any], forc
         run.notes.append(f"Model {name} is now in use.")
 
 
-def train_as_before(run: Run, crowd: Crowd) -> None:
+def train_as_before(run: Run, crowd: Crowd, force: bool = False) -> None:
     """Train on the crowd's labels, with the current model's files and settings."""
     files, held_out, settings = versions.current_training(run.workspace)
-    train_and_judge(run, read_material(run, files, crowd, held_out), settings, force=False)
+    train_and_judge(run, read_material(run, files, crowd, held_out), settings, force)

@@ -48,6 +48,12 @@ class Crowd:
             self.settled & items,
         )
 
+    def includes(self, earlier: "Crowd") -> bool:
+        """Whether every answer and known answer of `earlier` still stands."""
+        given = {(item, worker): spans for item, worker, spans in self.answers}
+        kept = all(given.get((item, worker)) == spans for item, worker, spans in earlier.answers)
+        return kept and earlier.gold.items() <= self.gold.items()
+
     def fingerprint(self) -> str:
         """Changes whenever an item, an answer or a gold answer does."""
         labels = [list(self.tokens), self.answers, self.gold, *sorted(self.settled)]

@@ -74,6 +74,12 @@ def trained_on(workspace: Workspace, fingerprint: str) -> str | None:
     return None
 
 
+def learnt_from_crowd(workspace: Workspace, name: str) -> bool:
+    """The card is read as text, as in `trained_on`. A model that is gone learnt nothing."""
+    card = workspace.models / name / CARD
+    return card.exists() and '"crowd":' in card.read_text(encoding="utf-8")
+
+
 def current_training(workspace: Workspace) -> tuple[list[Path], Path | None, dict[str, Any]]:
     """The current model's files, held-out file and settings; the defaults for the shipped one."""
     if current_name(workspace) == SHIPPED:
