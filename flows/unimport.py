@@ -7,6 +7,7 @@ from prefect import flow
 from pydantic import Field
 
 from ..tasks.importing import take_back
+from ..tasks.ner.versions import current_name, learnt_from_crowd
 from ._record import Run
 from ._run import WorkspaceFolder, workspace_run
 from ._tagging import retag_if_tagged
@@ -30,6 +31,11 @@ def unimport(
             run.counts |= {"tweets removed": removed["tweets"], "users removed": removed["users"]}
         if undone["number"].count():
             run.counts |= {"items removed": removed["items"], "answers removed": removed["answers"]}
+            if learnt_from_crowd(run.workspace, model := current_name(run.workspace)):
+                run.notes.append(
+                    f"Model {model} is in use, and may have learnt these labels. To replace it: "
+                    "fieldmarks ner train --force"
+                )
         if has_tweets:
             retag_if_tagged(run)
     return run

@@ -26,7 +26,7 @@ WHERE is_file
 INSERT INTO crowd_imports
 SELECT number, $source, $file, $sha256, now()
 FROM entry
-WHERE is_file OR number IN (SELECT number FROM internal.given_items);
+WHERE is_file OR EXISTS (FROM changed_answers) OR EXISTS (FROM changed_gold);
 
 DELETE FROM crowd_problems WHERE source = $source;
 

@@ -15,12 +15,13 @@ CREATE OR REPLACE TEMPORARY TABLE changed_gold AS
 SELECT new_gold.*
 FROM new_gold
 LEFT JOIN crowd_gold AS old USING (item_id)
-WHERE new_gold.spans IS DISTINCT FROM old.spans;
+WHERE new_gold.spans IS DISTINCT FROM old.spans
+    OR (new_gold.spans IS NOT NULL AND new_gold.settled != old.settled);
 
 SELECT
     (SELECT count(*) FROM new_items ANTI JOIN crowd_items USING (item_id)) AS "items added",
     count(*) FILTER (NOT replaces AND status = 'answered') AS "answers added",
     count(*) FILTER (replaces) AS "answers replaced",
     (SELECT count(*) FROM new_answers) - count(*) AS "answers already imported",
-    (SELECT count(spans) FROM changed_gold) AS "gold answers added"
+    (SELECT count(spans) FROM changed_gold WHERE NOT settled) AS "gold answers added"
 FROM changed_answers;

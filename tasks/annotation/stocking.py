@@ -7,6 +7,7 @@ from filelock import FileLock
 from ..ner.spans import Floats
 from ..ner.tokens import tokenise
 from ..warehouse import annotation as warehouse
+from ..warehouse.forget_files import follow_store
 from ..warehouse.migrations import migrate
 from ..workspace import Workspace
 from .items import count_states, enqueue
@@ -19,7 +20,7 @@ Marginals = Callable[[Sequence[Tokens]], list[Floats]]
 
 def is_empty(store: Store) -> bool:
     """Whether it has no tweets for workers, finished or not. Gold alone makes no HIT."""
-    return not store.row("SELECT 1 FROM items WHERE state != 'gold' LIMIT 1")
+    return not store.row("SELECT 1 FROM items WHERE state != 'gold' AND NOT only_gold LIMIT 1")
 
 
 def room(store: Store, rules: Rules) -> int:
@@ -45,6 +46,7 @@ def stock(workspace: Workspace, store: Store, rules: Rules, *, wait: bool = Fals
     """
     with FileLock(workspace.lock, blocking=wait):
         migrate(workspace)
-        warehouse.update_store(workspace, store)
+        follow_store(workspace)
+        warehouse.compare_known(workspace, store)
         if is_empty(store):
             top_up(workspace, store, rules)

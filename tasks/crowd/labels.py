@@ -28,15 +28,17 @@ class Labels:
     source: str
     items: dict[str, Item] = field(default_factory=dict)
     answers: dict[tuple[str, str], Verdict] = field(default_factory=dict)  # by item and worker
-    gold: dict[str, list[Span]] = field(default_factory=dict)
+    gold: dict[str, list[Span] | None] = field(default_factory=dict)  # None takes it back
+    settled: set[str] = field(default_factory=set)  # the items of `gold` that test nobody
     problems: list[tuple[str, str]] = field(default_factory=list)  # where, and what
     counts: Counter[str] = field(default_factory=Counter)
     file: dict[str, str] = field(default_factory=dict)  # its path and digest, unless it is the page
 
     def without(self, texts: set[str]) -> "Labels":
-        items = {key: item for key, item in self.items.items() if item.text not in texts}
-        answers = {key: verdict for key, verdict in self.answers.items() if key[0] in items}
-        gold = {key: spans for key, spans in self.gold.items() if key in items}
+        gone = {key for key, item in self.items.items() if item.text in texts}
+        items = {key: item for key, item in self.items.items() if key not in gone}
+        answers = {key: verdict for key, verdict in self.answers.items() if key[0] not in gone}
+        gold = {key: spans for key, spans in self.gold.items() if key not in gone}
         return replace(self, items=items, answers=answers, gold=gold)
 
 

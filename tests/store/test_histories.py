@@ -122,7 +122,9 @@ class History:
 
 
 def set_paused(store, name, is_paused):
-    workers.set_paused(store, workers.invite(store, name)["worker"], is_paused)
+    state = "paused" if is_paused else "cleared"
+    with store.writing():
+        workers.set_state(store, workers.invite(store, name)["worker"], state)
 
 
 @pytest.mark.parametrize("seed", range(2))
