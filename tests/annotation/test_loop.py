@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from fieldmarks.flows.continue_labelling import continue_labelling
+from fieldmarks.flows.forget import forget
 from fieldmarks.tasks import labelling
 from fieldmarks.tasks.annotation import hits, items
 from fieldmarks.tasks.annotation.rules import load_rules
@@ -16,9 +17,8 @@ from fieldmarks.tasks.errors import UserError
 from fieldmarks.tasks.ner import promotion, versions
 from fieldmarks.tasks.ner.spans import Span
 from fieldmarks.tasks.warehouse.annotation import compare_known, page_labels, take_in
-from fieldmarks.tasks.warehouse.connection import connect
 from fieldmarks.tasks.warehouse.crowd import add_labels, load_crowd
-from fieldmarks.tasks.warehouse.forget_request import forget
+from fieldmarks.tasks.warehouse.unimport import unimport
 from tests.annotation.project import (
     answer,
     honest,
@@ -206,8 +206,7 @@ def test_gold_that_leaves_the_warehouse_leaves_the_page_unless_it_is_the_owners(
     items.set_known(store, rules, 2, [])
     take_in(workspace, store)
     compare_known(workspace, store)
-    with connect(workspace) as db:
-        db.execute("DELETE FROM crowd_gold")
+    unimport(workspace, [workspace.root.parent / "gold.conll"])
     take_in(workspace, store)
     assert store.column("SELECT state FROM items ORDER BY item LIMIT 2") == ["retired", "gold"]
     assert list(load_crowd(workspace).gold.values()) == [[]]
@@ -249,7 +248,9 @@ def test_a_label_that_imported_gold_shares_with_answers_cannot_be_renamed(worksp
         items.apply_rules(store, load_rules(workspace))
 
 
-def test_forgetting_reaches_the_store_and_its_log_while_it_is_in_use(workspace, store):
+def test_forgetting_reaches_the_store_and_its_log_while_it_is_in_use(
+    prefect_server, workspace, store
+):
     theirs = texts(30, seed=1)
     rules = start(workspace, store, {"wren": texts(30), "tobi": theirs})
     work(store, rules, "ann", count=12)
@@ -261,7 +262,7 @@ def test_forgetting_reaches_the_store_and_its_log_while_it_is_in_use(workspace, 
         return sum(text.encode() in files for text in theirs)
 
     assert traces() == 30
-    forget(workspace, ["tobi"], [])
+    forget(["tobi"], workspace=workspace.root)
     assert traces() == 0
     answer(store, rules, "bo", held)
     take_in(workspace, store)

@@ -13,7 +13,7 @@ from fieldmarks.flows.import_tweets import import_tweets
 from fieldmarks.flows.refresh import refresh
 from fieldmarks.flows.tag_users import tag_users
 from fieldmarks.flows.unimport import unimport
-from fieldmarks.tasks.annotation import items, workers
+from fieldmarks.tasks.annotation import items
 from fieldmarks.tasks.annotation.rules import load_rules
 from fieldmarks.tasks.annotation.store import open_store
 from fieldmarks.tasks.errors import UserError
@@ -122,9 +122,7 @@ class History:
 
 
 def set_paused(store, name, is_paused):
-    state = "paused" if is_paused else "cleared"
-    with store.writing():
-        workers.set_state(store, workers.invite(store, name)["worker"], state)
+    project.set_state(store, name, "paused" if is_paused else "cleared")
 
 
 @pytest.mark.parametrize("seed", range(2))
