@@ -10,7 +10,7 @@ from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner
 from ..tasks.errors import UserError
 from ..tasks.lifetime import collect_seldom, exit_with_parent
 from ..tasks.settings import Settings
-from ._run import say
+from ._record import say
 from ._stopping import children_killed_on_stop
 
 MOST_PROCESSES = 8

@@ -224,18 +224,29 @@ def cancel(served, run_id):
     assert served.ended(run_id)["type"] == "CANCELLED"
 
 
-@contextmanager
-def unwound(folder):
-    """The body's run publishes nothing, and sees an exception: it tidies up and lets go."""
-    results = folder.results.resolve()
-    yield
-    with FileLock(folder.lock, timeout=0):
-        assert (folder.results.resolve(), folder.scratch.exists()) == (results, False)
+@pytest.fixture
+def unwound(served, folder, published):
+    """A context whose run sees an exception: it enters itself, keeps nothing and lets go."""
+
+    def counts():
+        cancelled = "SELECT count(*) FROM runs WHERE status = 'cancelled'"
+        return published(folder, f"SELECT ({cancelled}), count(*) FROM tweets")[0]
+
+    @contextmanager
+    def checked():
+        cancelled, tweets = counts()
+        yield
+        with FileLock(folder.lock, timeout=0):
+            assert counts() == (cancelled + 1, tweets)
+
+    if not folder.results.exists():
+        served.ended(served.trigger("import", files=[str(EXAMPLES)]))
+    return checked
 
 
-def test_cancel_does_not_wait_for_shards(served, folder, tmp_path):
+def test_cancel_does_not_wait_for_shards(served, folder, tmp_path, unwound):
     (folder.root / "settings.toml").write_text("processes = 1")
-    with unwound(folder):
+    with unwound():
         run_id, processes = start_tagging(served, tmp_path)
         assert not [p for p in processes if served.login in " ".join(p.cmdline())]
         time.sleep(0.3)  # For the process to be handed its work.
@@ -257,11 +268,11 @@ def test_the_password_is_in_two_private_files_and_in_no_history(served, folder):
     assert modes == {"login": 0o600, "serving.json": 0o600}
 
 
-def test_ctrl_c_stops_a_run_and_a_restart_keeps_what_was_set(served, folder, tmp_path):
+def test_ctrl_c_stops_a_run_and_a_restart_keeps_what_was_set(served, folder, tmp_path, unwound):
     deployment = served.deployment("daily-refresh")
     schedule = f"deployments/{deployment['id']}/schedules/{deployment['schedules'][0]['id']}"
     served.api("PATCH", schedule, active=False)
-    with unwound(folder):
+    with unwound():
         run_id, processes = start_tagging(served, tmp_path)
         served.process.send_signal(signal.SIGINT)
         served.process.send_signal(signal.SIGTERM)  # Impatience must not cut the stopping short.
@@ -272,7 +283,7 @@ def test_ctrl_c_stops_a_run_and_a_restart_keeps_what_was_set(served, folder, tmp
         assert again.login == served.login
         assert again.ended(run_id)["type"] == "CRASHED"
         assert False in [s["active"] for s in again.deployment("daily-refresh")["schedules"]]
-        with unwound(folder):
+        with unwound():
             _, processes = start_tagging(again, tmp_path)
             again.process.kill()
             assert still_running(processes, 3 * GRACE) == []
