@@ -15,6 +15,7 @@ from ..tasks.warehouse.changing import all_or_nothing
 from ..tasks.warehouse.in_force import is_consensus_in_doubt
 from ..tasks.workspace import VARIABLE, Workspace
 from ._record import Run, as_text, say
+from ._stopping import stoppable
 
 WorkspaceFolder = Annotated[
     Path | None,
@@ -41,7 +42,7 @@ def workspace_run(folder: Path | None) -> Iterator[Run]:
     """Hold the workspace for the body. What it does is kept and published only if it ends well."""
     try:
         run = Run(find_workspace(folder), run_id=flow_run.id, flow=flow_run.flow_name)
-        with all_or_nothing(run, say):
+        with all_or_nothing(run, say), stoppable():
             yield run
             if is_consensus_in_doubt(run.workspace):
                 from ._consensus import follow_labels  # Slow to import, and seldom needed.
