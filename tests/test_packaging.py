@@ -70,8 +70,9 @@ def test_the_wheel_tags_and_serves_with_no_network(installed):
         [command, "tag", EXAMPLES], cwd=installed, env=env, capture_output=True, text=True
     )
     assert "wren_velodrome" in done.stdout, done.stderr
-    with serve(installed / "workspace", command, cwd=installed, env=env) as served:
+    with serve(installed / "work?space", command, cwd=installed, env=env) as served:
         assert served.ended(served.trigger("daily-refresh"))["type"] == "COMPLETED"
+    assert (installed / "work?space/private/prefect/prefect.db").exists()
     assert not (installed / "contacts").exists(), (installed / "contacts").read_text()
 
 

@@ -7,6 +7,7 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from ...tasks.errors import UserError
 from ...tasks.lifetime import collect_seldom, ctrl_c_held, exit_with_parent
@@ -69,6 +70,9 @@ def run_server(listener: socket.socket, temporary: bool) -> None:
     home = os.environ["PREFECT_HOME"]
     exit_with_parent(lambda: shutil.rmtree(home, ignore_errors=True) if temporary else None)
     os.setpgid(0, 0)  # Out of reach of Ctrl-C, so that runs can still report their last state.
+    # Prefect would put the path into a URL as it is, and a `?` in it would name another file.
+    database = quote(str(Path(home, "prefect.db")))
+    os.environ["PREFECT_SERVER_DATABASE_CONNECTION_URL"] = f"sqlite+aiosqlite:///{database}"
     if temporary:
         collect_seldom()
         os.environ.update(
