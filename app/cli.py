@@ -1,29 +1,85 @@
 """The `fieldmarks` command."""
 
-import argparse
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from keyword import iskeyword
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import App, CycloptsError, Parameter
 
 from ..tasks.errors import advice
 from ..tasks.lifetime import collect_seldom
-from . import commands
+from ..tasks.workspace import Workspace
+
+# In the order of --help: the main job, tweets in and out, results, the server. Each command is the
+# function of its own name in one of these modules of `commands`.
+COMMANDS = {
+    "tag": "tag",
+    "show": "show",
+    "sql": "sql",
+    "imports": "import unimport",
+    "fetch": "fetch",
+    "forget": "forget",
+    "similar": "similar",
+    "audiences": "communities audience compare",
+    "search": "search",
+    "trends": "trends",
+    "report": "report",
+    "export": "export",
+    "sensitive": "sensitive",
+    "serve": "serve",
+}
+# These modules' commands come after the module's name.
+GROUPS = {
+    "judge": "sample score",
+    "crowd": "import aggregate workers study serve loop",
+    "ner": "train predict evaluate extract models use curve",
+}
+QUIETLY: dict[str, Any] = {"exit_on_error": False, "print_error": False}
 
 
-def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="fieldmarks",
-        description="Interest tags and entities from tweets, in DuckDB.",
-        epilog="Start with `fieldmarks tag FILE`. Every command has its own --help.",
+def add_commands(app: App, module_name: str, names: str) -> None:
+    module = import_module(f".commands.{module_name}", __package__)
+    if module_name in GROUPS:
+        app = app.command(App(name=module_name, help=module.__doc__, sort_key=len(list(app))))
+    for name in names.split():
+        function = getattr(module, name + "_" * iskeyword(name))
+        app.command(function, name=name, sort_key=len(list(app)))
+
+
+def build_app(words: Sequence[str] = ()) -> App:
+    """With only the commands that `words` may name, if any, so that those answer at once."""
+    app = App(
+        name="fieldmarks",
+        help_epilogue="Start with `fieldmarks tag FILE`. Every command has its own --help.",
+        default_parameter=Parameter(negative=(), consume_multiple=True, allow_repeating=True),
+        result_action="return_value",
+        version=lambda: import_module("importlib.metadata").version("fieldmarks"),
     )
-    parser.add_argument("--workspace", metavar="FOLDER", help=commands.WORKSPACE_HELP)
-    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name in commands.MODULES:
-        import_module(f"{commands.__name__}.{name}").register(subparsers)
-    return parser
+    named = {m: names for m, names in COMMANDS.items() if set(names.split()) & set(words)}
+    named |= {module: names for module, names in GROUPS.items() if module in words}
+    for module, names in (named or COMMANDS | GROUPS).items():
+        add_commands(app, module, names)
+
+    @app.meta.default
+    def in_workspace(
+        *rest: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
+        workspace: Path | None = None,
+    ) -> None:
+        """Interest tags and entities from tweets, in DuckDB.
+
+        Args:
+            workspace: The workspace folder. By default $FIELDMARKS_WORKSPACE, else ./workspace.
+        """
+        command, bound, wanted = app.parse_args(rest, **QUIETLY)
+        command(*bound.args, **bound.kwargs, **dict.fromkeys(wanted, Workspace.find(workspace)))
+
+    return app
 
 
 @contextmanager
@@ -50,12 +106,15 @@ def stopped_by_ctrl_c() -> Iterator[None]:
 
 
 def main(argv: list[str] | None = None) -> int:
-    args = build_parser().parse_args(argv)
+    words = sys.argv[1:] if argv is None else argv
     collect_seldom()
     try:
         with stopped_by_ctrl_c():
-            args.handler(args)
+            build_app(words).meta(words, **QUIETLY)
             sys.stdout.flush()
+    except CycloptsError as error:
+        print(f"fieldmarks: {error}", file=sys.stderr)
+        return 2
     except BrokenPipeError:
         # `| head` has seen enough. Keep Python's last flush from complaining.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

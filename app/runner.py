@@ -117,13 +117,12 @@ def show_progress() -> None:
 
 
 def run_flow(
-    name: str, folder: Path | str | None, preload: Sequence[str] = (), **parameters: Any
+    name: str, workspace: Workspace, preload: Sequence[str] = (), **parameters: Any
 ) -> Any:
     """Run flows/`name`.py's flow of that name, print its summary, and return its `Run`.
 
     `preload` names modules that the flow will need, to import while a temporary server starts.
     """
-    workspace = Workspace.find(folder)
     with prefect_server(workspace) as is_starting, server_faults_explained():
         # Prefect's own lines and tracebacks go to its logs, not to the terminal.
         os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from fieldmarks.app.cli import build_parser
+from fieldmarks.app.cli import COMMANDS, GROUPS
 from tests.corpus import EXAMPLES, ROOT
 from tests.serving import serve
 
@@ -76,18 +76,12 @@ def test_the_wheel_tags_and_serves_with_no_network(installed):
     assert not (installed / "contacts").exists(), (installed / "contacts").read_text()
 
 
-def commands(parser, prefix="fieldmarks"):
-    groups = parser._subparsers._group_actions if parser._subparsers else []
-    steps = {name: step for group in groups for name, step in group.choices.items()}
-    return [c for name, step in steps.items() for c in commands(step, f"{prefix} {name}")] or [
-        prefix
-    ]
-
-
 def test_every_command_is_documented_and_every_link_leads_somewhere():
     pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
     text = "\n".join(page.read_text() for page in pages)
-    assert [c for c in commands(build_parser()) if c.removeprefix("fieldmarks ") not in text] == []
+    commands = " ".join(COMMANDS.values()).split()
+    commands += [f"{group} {name}" for group, names in GROUPS.items() for name in names.split()]
+    assert [name for name in commands if name not in text] == []
     for page in pages:
         for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
             assert (page.parent / Path(link)).exists(), f"{page.name}: {link}"

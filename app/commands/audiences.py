@@ -1,72 +1,54 @@
 """`fieldmarks communities`, `audience` and `compare`."""
 
-import argparse
 from typing import Any
 
 from ...tasks.errors import UserError
-from ...tasks.workspace import Workspace
-from ..terminal import printable, table
-from . import add_command
-from .listing import add_limit, counted, positive
+from ...tasks.warehouse.results import open_results, rows
+from ..terminal import counted, print_table, printable
+from .options import Count, Here, Limit
 
-GROUP = "a file of handles, handles with commas between them, or community:NUMBER"
 # A topic this many standard errors from no difference is rarely there by chance.
 CLEAR = 2
-
-
-def register(subparsers: Any) -> None:
-    parser = add_command(subparsers, "communities", communities)
-    parser.add_argument(
-        "number", nargs="?", type=positive, metavar="NUMBER", help="list this one's members"
-    )
-    add_limit(parser, "rows", 50)
-
-    parser = add_command(subparsers, "audience", audience)
-    parser.add_argument("tag", nargs="+", metavar="TAG", help="a word, a phrase or a hashtag")
-    add_limit(parser, "users", 20)
-
-    parser = add_command(subparsers, "compare", compare)
-    parser.add_argument("first", metavar="GROUP", help=GROUP)
-    parser.add_argument(
-        "second", nargs="?", metavar="OTHER", help="a second group (default: everyone else)"
-    )
-    add_limit(parser, "topics for each group", 10)
 
 
 def print_rows(found: list[dict[str, Any]], noun: str, limit: int) -> None:
     """The rows under their own column names. Each carries the `total` before the limit."""
     header, total = [name for name in found[0] if name != "total"], found[0]["total"]
-    print(table(header, [[row[name] for name in header] for row in found]))
+    print_table(header, [[row[name] for name in header] for row in found])
     if total > limit:
         print(f"\nThe first {limit:,} of {total:,} {noun}. --limit shows more.")
 
 
-def communities(args: argparse.Namespace) -> None:
-    """List the communities of similar users, or the members of one."""
-    from ...tasks.warehouse.results import open_results, rows
+def communities(number: Count | None = None, /, *, limit: Limit = 50, workspace: Here) -> None:
+    """List the communities of similar users, or the members of one.
 
-    with open_results(Workspace.find(args.workspace)) as db:
-        if args.number:
-            found = rows(db, "audiences/members", community=args.number, limit=args.limit)
+    Args:
+        number: List this one's members.
+    """
+    with open_results(workspace) as db:
+        if number:
+            found = rows(db, "audiences/members", community=number, limit=limit)
         else:
-            found = rows(db, "audiences/communities", limit=args.limit)
+            found = rows(db, "audiences/communities", limit=limit)
     if found:
-        print_rows(found, "members" if args.number else "communities", args.limit)
-    elif args.number:
-        raise UserError(f"There is no community {args.number}. See `fieldmarks communities`.")
+        print_rows(found, "members" if number else "communities", limit)
+    elif number:
+        raise UserError(f"There is no community {number}. See `fieldmarks communities`.")
     else:
         print("There are no communities: no two tagged users are alike.")
 
 
-def audience(args: argparse.Namespace) -> None:
-    """List the users who are interested in a tag, keenest first."""
-    from ...tasks.warehouse.results import open_results, rows
+def audience(words: list[str], /, *, limit: Limit = 20, workspace: Here) -> None:
+    """List the users who are interested in a tag, keenest first.
 
-    tag = " ".join(args.tag)
-    with open_results(Workspace.find(args.workspace)) as db:
-        found = rows(db, "audiences/interested", tag=tag, limit=args.limit)
+    Args:
+        words: A word, a phrase or a hashtag.
+    """
+    tag = " ".join(words)
+    with open_results(workspace) as db:
+        found = rows(db, "audiences/interested", tag=tag, limit=limit)
     if found:
-        print_rows(found, "users", args.limit)
+        print_rows(found, "users", limit)
     else:
         print(printable(f"Nobody has {tag!r} among their published interests."))
 
@@ -77,17 +59,21 @@ def print_side(title: str, topics: list[dict[str, Any]]) -> None:
         return [row["topic"], *shares, f"{row['z']:+.1f}" + " *" * (abs(row["z"]) >= CLEAR)]
 
     print("", printable(title), sep="\n")
-    print(table(["topic", "first", "second", "z"], [*map(cells, topics)]) if topics else "Nothing.")
+    print_table(["topic", "first", "second", "z"], [*map(cells, topics)], if_empty="Nothing.")
 
 
-def compare(args: argparse.Namespace) -> None:
-    """Show which interests set two groups of users apart."""
+def compare(group: str, other: str | None = None, /, *, limit: Limit = 10, workspace: Here) -> None:
+    """Show which interests set two groups of users apart.
+
+    Args:
+        group: A file of handles, handles with commas between them, or community:NUMBER.
+        other: A second group. By default, everyone else.
+    """
     from ...tasks.warehouse.groups import find_groups
-    from ...tasks.warehouse.results import open_results, rows
 
-    with open_results(Workspace.find(args.workspace)) as db:
-        first, second, notes = find_groups(db, args.first, args.second)
-        topics = rows(db, "audiences/compare", first=first, second=second, limit=args.limit)
+    with open_results(workspace) as db:
+        first, second, notes = find_groups(db, group, other)
+        topics = rows(db, "audiences/compare", first=first, second=second, limit=limit)
     if not topics:
         raise UserError("The group holds every user with interests: nobody is left to compare.")
     others = counted(len(second), "user") if second else "everyone else"

@@ -1,16 +1,14 @@
-"""`fieldmarks crowd …`: workers' labels, their scores and their consensus."""
+"""Import, score and aggregate crowd labels."""
 
-import argparse
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 from ...tasks.errors import UserError
-from ...tasks.workspace import Workspace
-from ..terminal import table
-from . import add_command, existing
-from .annotation import register_crowd
-from .label_options import add_encoder, add_training, optional, output
-from .listing import positive
+from ...tasks.warehouse.results import open_results, rows
+from ..runner import run_flow
+from ..terminal import print_table
+from .labelling_options import Encoder, Epochs, Test, encoder_name, output
+from .options import Count, Here, existing, given, if_given
 
 NO_WORKERS = (
     "No workers are scored in {} yet. Run `fieldmarks crowd import FILE`, if you haven't, "
@@ -18,96 +16,83 @@ NO_WORKERS = (
 )
 
 
-def register(subparsers: Any) -> None:
-    group = subparsers.add_parser("crowd", help="Import, score and aggregate crowd labels.")
-    commands = group.add_subparsers(required=True, metavar="COMMAND")
+def import_(
+    files: list[Path],
+    /,
+    *,
+    gold: bool = False,
+    worker: str | None = None,
+    text_column: str | None = None,
+    workspace: Here,
+) -> None:
+    """Add labels from CoNLL files, tables, Label Studio exports or Mechanical Turk results.
 
-    parser = add_command(commands, "import", import_labels)
-    parser.add_argument(
-        "files", nargs="+", type=Path, metavar="FILE", help="its kind is told from its content"
-    )
-    parser.add_argument("--gold", action="store_true", help="the files hold known answers")
-    parser.add_argument(
-        "--worker",
-        default="",
-        metavar="NAME",
-        help="who gave the answers, if they are one worker's",
-    )
-    parser.add_argument(
-        "--text-column",
-        default="",
-        metavar="NAME",
-        help="the column that was labelled, if it is unclear",
-    )
-
-    parser = add_command(commands, "aggregate", aggregate)
-    parser.add_argument("--out", type=Path, metavar="FILE.conll", help="write the consensus here")
-    add_encoder(parser)
-    parser.add_argument(
-        "--method",
-        choices=["full", "sequence", "weighted", "majority"],
-        default="full",
-        help="how answers are combined; each adds to the one after it (default: full)",
-    )
-    parser.add_argument(
-        "--scoring",
-        choices=["trust", "worker-agree", "worker-agree-tokens"],
-        default="trust",
-        help="how workers are scored; worker-agree is the poster's method (default: trust)",
-    )
-
-    add_command(commands, "workers", workers)
-
-    parser = add_command(commands, "study", study)
-    parser.add_argument(
-        "--remove",
-        nargs="+",
-        type=positive,
-        default=[1, 3, 10],
-        metavar="N",
-        help="how many workers to remove from each end, in turn (default: 1 3 10)",
-    )
-    add_training(parser)
-    register_crowd(commands)
+    Args:
+        files: Each one's kind is told from its content.
+        gold: The files hold known answers.
+        worker: Who gave the answers, if they are one worker's.
+        text_column: The column that was labelled, if it is unclear.
+    """
+    options = given(gold=gold, worker=worker, text_column=text_column)
+    run_flow("import_crowd", workspace, files=existing(files), **options)
 
 
-def import_labels(args: argparse.Namespace) -> None:
-    """Add labels from CoNLL files, tables, Label Studio exports or Mechanical Turk results."""
-    from ..runner import run_flow
+def aggregate(
+    *,
+    out: Path | None = None,
+    encoder: Encoder = "",
+    method: Literal["full", "sequence", "weighted", "majority"] = "full",
+    scoring: Literal["trust", "worker-agree", "worker-agree-tokens"] = "trust",
+    workspace: Here,
+) -> None:
+    """Score the workers and find one answer for each item.
 
-    options = {"gold": args.gold, "worker": args.worker, "text_column": args.text_column}
-    run_flow("import_crowd", args.workspace, files=existing(args.files), **options)
+    Args:
+        out: A CoNLL file to write the consensus to.
+        method: How answers are combined. Each adds to the one after it.
+        scoring: How workers are scored. worker-agree is the poster's method.
+    """
+    how = given(method=method, scoring=scoring, encoder=encoder_name(encoder))
+    run_flow("aggregate_crowd", workspace, out=output(out), **how)
 
 
-def aggregate(args: argparse.Namespace) -> None:
-    """Score the workers and find one answer for each item."""
-    from ..runner import run_flow
-
-    how = {"method": args.method, "scoring": args.scoring, "encoder": args.encoder}
-    run_flow("aggregate_crowd", args.workspace, out=args.out and output(args.out), **how)
-
-
-def workers(args: argparse.Namespace) -> None:
+def workers(*, workspace: Here) -> None:
     """List the workers, best first."""
-    from ...tasks.warehouse.results import open_results, rows
-
-    workspace, found = Workspace.find(args.workspace), []
+    found = []
     if workspace.results.exists():
         with open_results(workspace) as db:
             found = rows(db, "crowd/workers")
     if not found:
         raise UserError(NO_WORKERS.format(workspace.root))
-    print(table(list(found[0]), [list(row.values()) for row in found]))
+    print_table(list(found[0]), [list(row.values()) for row in found])
 
 
-def study(args: argparse.Namespace) -> None:
-    """Measure what removing the best or the worst workers does to the recogniser."""
-    from ..runner import run_flow
+def study(
+    *, remove: list[Count] | None = None, test: Test = None, epochs: Epochs = None, workspace: Here
+) -> None:
+    """Measure what removing the best or the worst workers does to the recogniser.
 
-    run_flow(
-        "study_workers",
-        args.workspace,
-        remove=args.remove,
-        test=optional(args.test),
-        epochs=args.epochs,
-    )
+    Args:
+        remove: How many workers to remove from each end, in turn. By default 1 3 10.
+    """
+    run_flow("study_workers", workspace, **given(remove=remove, test=if_given(test), epochs=epochs))
+
+
+def serve(
+    *, host: str = "127.0.0.1", port: int = 4300, new_secrets: bool = False, workspace: Here
+) -> None:
+    """Serve the page on which workers label the stored tweets.
+
+    Args:
+        host: The address to listen on. The default is open to this machine only.
+        port: The port, or 0 for any free one.
+        new_secrets: Replace the owner's link and the study link.
+    """
+    from ..annotation import serve as page
+
+    page.serve(workspace, host, port, new_secrets=new_secrets)
+
+
+def loop(*, workspace: Here) -> None:
+    """Take in the page's answers, retrain, and queue the most instructive tweets."""
+    run_flow("continue_labelling", workspace)

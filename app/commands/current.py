@@ -19,7 +19,7 @@ def bring_up_to_date(workspace: Workspace) -> None:
 
     if (options := options_to_retag_with(workspace)) is not None:
         tell("The tags were made under other lists or settings. Bringing them up to date first.")
-        run_flow("tag_users", workspace.root, **options)
+        run_flow("tag_users", workspace, **options)
     upgrade(workspace, tell)
 
 

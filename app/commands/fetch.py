@@ -1,68 +1,53 @@
 """`fieldmarks fetch`."""
 
-import argparse
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Literal
 
-from . import add_command, existing
-from .listing import positive
+from cyclopts import Parameter, Token
+
+from ..runner import run_flow
+from .options import Count, Here, if_given
 
 # No handle ends like this, so `fetch x handles.txt` needs no option.
 LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")
 
 
-def register(subparsers: Any) -> None:
-    parser = add_command(subparsers, "fetch", fetch)
-    parser.add_argument(
-        "platform", choices=["x", "bluesky", "mastodon"], help="where the accounts are"
-    )
-    parser.add_argument(
-        "handles", nargs="*", metavar="HANDLE", help="a handle or a link to a profile"
-    )
-    parser.add_argument("--file", type=Path, help="a list of handles: text, CSV or Excel")
-    parser.add_argument(
-        "--limit",
-        type=positive,
-        default=200,
-        metavar="N",
-        help="how many tweets back to go for each account (default: 200)",
-    )
-    parser.add_argument(
-        "--unfollow", action="store_true", help="fetch nothing, and stop refreshing these accounts"
-    )
-    money = parser.add_argument_group("X charges for each tweet")
-    money.add_argument(
-        "--budget", type=dollars, metavar="DOLLARS", help="the most that this fetch may spend"
-    )
-    money.add_argument(
-        "--refresh-budget",
-        type=dollars,
-        metavar="DOLLARS",
-        help="the most that daily refreshes may spend from now on, in all",
-    )
-
-
-def dollars(text: str) -> float:
-    if not re.fullmatch(r"\$?(?:\d+\.?\d*|\.\d+)", text):
-        raise argparse.ArgumentTypeError(f"give an amount such as 25 or 2.50, not {text!r}")
+def dollars(_: type, tokens: Sequence[Token]) -> float:
+    if not re.fullmatch(r"\$?(?:\d+\.?\d*|\.\d+)", text := tokens[0].value):
+        raise ValueError(f"give an amount such as 25 or 2.50, not {text!r}")
     return float(text.removeprefix("$"))
 
 
-def fetch(args: argparse.Namespace) -> None:
-    """Fetch accounts' tweets, and follow them in the daily refresh."""
-    from ..runner import run_flow
+Dollars = Annotated[float | None, Parameter(converter=dollars, group="X charges for each tweet")]
 
-    handles, listing = args.handles, args.file
-    if not listing and len(handles) == 1 and handles[0].lower().endswith(LIST_SUFFIXES):
-        handles, listing = [], Path(handles[0])
-    named = ("platform", "limit", "budget", "refresh_budget", "unfollow")
-    run = run_flow(
-        "fetch_tweets",
-        args.workspace,
-        handles=handles,
-        handles_file=existing([listing])[0] if listing else None,
-        **{name: getattr(args, name) for name in named},
-    )
-    if run.counts.get("tweets fetched"):
+
+def fetch(
+    platform: Literal["x", "bluesky", "mastodon"],
+    /,
+    *handles: str,
+    file: Path | None = None,
+    limit: Count = 200,
+    unfollow: bool = False,
+    budget: Dollars = None,
+    refresh_budget: Dollars = None,
+    workspace: Here,
+) -> None:
+    """Fetch accounts' tweets, and follow them in the daily refresh.
+
+    Args:
+        platform: Where the accounts are.
+        handles: Handles, or links to profiles.
+        file: A list of handles: text, CSV or Excel.
+        limit: How many tweets back to go for each account.
+        unfollow: Fetch nothing, and stop refreshing these accounts.
+        budget: The most dollars that this fetch may spend.
+        refresh_budget: The most dollars that daily refreshes may spend from now on, in all.
+    """
+    if not file and len(handles) == 1 and handles[0].lower().endswith(LIST_SUFFIXES):
+        handles, file = (), Path(handles[0])
+    who = {"platform": platform, "handles": list(handles), "handles_file": if_given(file)}
+    how = {"limit": limit, "budget": budget, "refresh_budget": refresh_budget, "unfollow": unfollow}
+    if run_flow("fetch_tweets", workspace, (), **who, **how).counts.get("tweets fetched"):
         print("\nTag them with `fieldmarks tag`.")

@@ -1,23 +1,57 @@
-"""`fieldmarks import`."""
+"""`fieldmarks import` and `unimport`."""
 
-import argparse
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
-from . import add_command, existing
-from .import_options import add_import_options, import_options
+from cyclopts import Parameter
 
-
-def register(subparsers: Any) -> None:
-    parser = add_command(subparsers, "import", import_tweets)
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder or zip")
-    add_import_options(parser)
+from ..runner import run_flow
+from .options import Here, existing, given
 
 
-def import_tweets(args: argparse.Namespace) -> None:
-    """Add the tweets in files to the workspace, without tagging them."""
-    from ..runner import run_flow
+@Parameter(name="*", group="Reading files")
+@dataclass(kw_only=True)
+class Reading:
+    """The fields of ImportOptions, which is not imported here: pydantic is slow to load.
 
-    files = existing(args.files)
-    run_flow("import_tweets", args.workspace, files=files, options=import_options(args))
+    Args:
+        author_column: The column that holds the author's handle.
+        text_column: The column that holds the text.
+        id_column: The column that holds the tweet's id.
+        date_column: The column that holds the date and time.
+        author: The author of a file with no author column. By default, the file's name.
+        date_order: How to read 01/02/2024.
+        encoding: For text that is not Unicode or Windows-1252.
+    """
+
+    author_column: str | None = None
+    text_column: str | None = None
+    id_column: str | None = None
+    date_column: str | None = None
+    author: str | None = None
+    date_order: Literal["day-first", "month-first"] | None = None
+    encoding: str | None = None
+
+
+def import_options(reading: Reading | None) -> dict[str, str]:
+    return given(**vars(reading)) if reading else {}
+
+
+def import_(files: list[Path], /, *, reading: Reading | None = None, workspace: Here) -> None:
+    """Add the tweets in files to the workspace, without tagging them.
+
+    Args:
+        files: Files, folders or zips.
+    """
+    run_flow("import_tweets", workspace, files=existing(files), options=import_options(reading))
     print("\nTag them with `fieldmarks tag`.")
+
+
+def unimport(files: list[Path], /, *, workspace: Here) -> None:
+    """Take back imported tweets or labels. Nobody is banned: they can be imported again.
+
+    Args:
+        files: As imported. They need not still exist.
+    """
+    run_flow("unimport", workspace, files=[path.expanduser().resolve() for path in files])

@@ -1,173 +1,129 @@
-"""`fieldmarks ner …`: the entity recogniser."""
+"""Train, score and run the entity recogniser."""
 
-import argparse
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from ...tasks.errors import UserError
 from ...tasks.ner import versions
-from ...tasks.workspace import Workspace
-from ..terminal import printable, table
-from . import add_command, existing
-from .label_options import add_encoder, add_training, optional, output
-from .listing import positive
+from ..runner import run_flow
+from ..terminal import print_table, printable
+from .labelling_options import Encoder, Epochs, Test, encoder_name, output
+from .options import Count, Here, existing, given, if_given
 
-LABELLED = "a token a line, with its tag last"
-MODEL_HELP = "a model's number, or `shipped` (default: the one in use)"
-
-
-def register(subparsers: Any) -> None:
-    group = subparsers.add_parser("ner", help="Train, score and run the entity recogniser.")
-    commands = group.add_subparsers(required=True, metavar="COMMAND")
-
-    parser = add_sources(add_command(commands, "train", train))
-    add_encoder(parser)
-    add_training(parser)
-    parser.add_argument(
-        "--seed",
-        type=int,
-        default=0,
-        metavar="N",
-        help="the same seed gives the same model (default: 0)",
-    )
-    parser.add_argument(
-        "--force", action="store_true", help="use the model even if it scores worse"
-    )
-
-    parser = add_command(commands, "predict", predict)
-    parser.add_argument(
-        "file",
-        type=Path,
-        metavar="FILE.conll",
-        help="a token a line, and a blank line between sentences",
-    )
-    parser.add_argument(
-        "--out", type=Path, metavar="FILE.conll", help="write the result here (default: print it)"
-    )
-    parser.add_argument("--model", default="", help=MODEL_HELP)
-
-    parser = add_command(commands, "evaluate", evaluate)
-    parser.add_argument(
-        "files",
-        nargs="*",
-        type=Path,
-        metavar="FILE.conll",
-        help=f"{LABELLED} (default: the held-out labels)",
-    )
-    parser.add_argument("--model", default="", help=MODEL_HELP)
-
-    add_command(commands, "extract", extract)
-    add_command(commands, "models", models)
-    add_command(commands, "use", use).add_argument("model", help="a number, or `shipped`")
-
-    parser = add_sources(add_command(commands, "curve", curve))
-    parser.add_argument(
-        "--repeats",
-        type=positive,
-        default=3,
-        metavar="N",
-        help="models to train at each size, 2 to 20 (default: 3)",
-    )
-    add_training(parser)
+LABELLED = "CoNLL files: a token a line, with its tag last. By default, the {} labels."
+Labelled = Annotated[Path, Parameter(help=LABELLED.format("crowd's"))]
+WithCrowd = Annotated[bool, Parameter(help="Use the crowd's labels too.")]
+MODEL = "A model's number, or `shipped`. By default, the one in use."
+Model = Annotated[str, Parameter(help=MODEL, show_default=False)]
 
 
-def add_sources(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
-    parser.add_argument(
-        "files",
-        nargs="*",
-        type=Path,
-        metavar="FILE.conll",
-        help=f"{LABELLED} (default: the crowd's labels)",
-    )
-    parser.add_argument("--with-crowd", action="store_true", help="use the crowd's labels too")
-    return parser
+def train(
+    *files: Labelled,
+    with_crowd: WithCrowd = False,
+    encoder: Encoder = "",
+    test: Test = None,
+    epochs: Epochs = None,
+    seed: int = 0,
+    force: bool = False,
+    workspace: Here,
+) -> None:
+    """Train a model on the crowd's labels, on CoNLL files, or on both.
+
+    Args:
+        seed: The same seed gives the same model.
+        force: Use the model even if it scores worse.
+    """
+    data = given(files=existing(files), with_crowd=with_crowd, held_out=if_given(test))
+    settings = given(encoder=encoder_name(encoder), epochs=epochs, seed=seed, force=force)
+    run_flow("train_recogniser", workspace, **data, **settings)
 
 
-def train(args: argparse.Namespace) -> None:
-    """Train a model on the crowd's labels, on CoNLL files, or on both."""
-    from ..runner import run_flow
+def predict(file: Path, /, *, out: Path | None = None, model: Model = "", workspace: Here) -> None:
+    """Tag the tokens of a CoNLL file.
 
-    data = {
-        "files": existing(args.files),
-        "with_crowd": args.with_crowd,
-        "held_out": optional(args.test),
-    }
-    settings = {"encoder": args.encoder, "epochs": args.epochs, "seed": args.seed}
-    run_flow("train_recogniser", args.workspace, force=args.force, **data, **settings)
-
-
-def predict(args: argparse.Namespace) -> None:
-    """Tag the tokens of a CoNLL file."""
+    Args:
+        file: A token a line, and a blank line between sentences.
+        out: Write the result here, instead of printing it.
+    """
     from ...tasks.ner.conll import format_like, read_conll
     from ...tasks.ner.files import write_text
     from ...tasks.ner.store import load_model
 
-    [path], out = existing([args.file]), args.out and output(args.out)
+    [path], out = existing([file]), output(out)
     if out == path:
         raise UserError("--out names the input file, whose own tags would be lost. Choose another.")
     conll = read_conll(path)
-    model = load_model(versions.model_folder(Workspace.find(args.workspace), args.model))
-    tagged = format_like(conll, model.predict(conll.tokens))
+    recogniser = load_model(versions.model_folder(workspace, model))
+    tagged = format_like(conll, recogniser.predict(conll.tokens))
     if out:
         write_text(out, tagged)
     else:
         print(tagged, end="")
 
 
-def evaluate(args: argparse.Namespace) -> None:
+def evaluate(
+    *files: Annotated[Path, Parameter(help=LABELLED.format("held-out"))],
+    model: Model = "",
+    workspace: Here,
+) -> None:
     """Show precision, recall and F1 per label: on CoNLL files, else on the held-out labels."""
-    folder = versions.model_folder(Workspace.find(args.workspace), args.model)
+    folder = versions.model_folder(workspace, model)
     card = versions.read_card(folder)
     scores = [score.values() for score in card["scores"]]
-    if args.files:
+    if files:
         from ...tasks.ner import conll, promotion, store
 
-        sentences = [x for path in existing(args.files) for x in conll.read_labelled(path)]
+        sentences = [x for path in existing(files) for x in conll.read_labelled(path)]
         scores = promotion.evaluate(store.load_model(folder), sentences)
     rows = [[f"{x:.1f}" if isinstance(x, float) else x for x in score] for score in scores]
-    scored_on = ", ".join(path.name for path in args.files) or "its held-out labels"
+    scored_on = ", ".join(path.name for path in files) or "its held-out labels"
     print(printable(f"Model {folder.name}, on {scored_on}"), file=sys.stderr)
-    print(table(["label", "precision", "recall", "F1", "entities"], rows))
+    print_table(["label", "precision", "recall", "F1", "entities"], rows)
     if unknown := [label for label, *_ in rows[:-1] if label not in card["labels"]]:
         print(printable(f"Model {folder.name} does not know {', '.join(unknown)}."))
 
 
-def extract(args: argparse.Namespace) -> None:
+def extract(*, workspace: Here) -> None:
     """Fill the table `entities` for new tweets."""
-    from ..runner import run_flow
-
-    run_flow("extract_entities", args.workspace, ["fieldmarks.tasks.ner.store"])
+    run_flow("extract_entities", workspace, ["fieldmarks.tasks.ner.store"])
 
 
-def models(args: argparse.Namespace) -> None:
+def models(*, workspace: Here) -> None:
     """List the workspace's models."""
-    workspace, rows = Workspace.find(args.workspace), []
+    rows = []
     for name in versions.model_names(workspace):
         card = versions.read_card(versions.model_folder(workspace, name))
         mark = "in use" if name == versions.current_name(workspace) else ""
         told = card["trained_at"][:10], card["sentences"], f"{card['scores'][-1]['f1']:.1f}"
         rows.append([name, mark, *told, card["settings"]["encoder"], " ".join(card["labels"])])
-    print(table(["model", "", "trained", "sentences", "held-out F1", "encoder", "labels"], rows))
+    print_table(["model", "", "trained", "sentences", "held-out F1", "encoder", "labels"], rows)
 
 
-def use(args: argparse.Namespace) -> None:
-    """Put another model in use."""
-    from ..runner import run_flow
+def use(model: str, /, *, workspace: Here) -> None:
+    """Put another model in use.
 
-    versions.model_folder(Workspace.find(args.workspace), args.model)
-    run_flow("use_recogniser", args.workspace, model=args.model)
+    Args:
+        model: A number, or `shipped`.
+    """
+    versions.model_folder(workspace, model)
+    run_flow("use_recogniser", workspace, model=model)
 
 
-def curve(args: argparse.Namespace) -> None:
-    """Draw the learning curve, and say whether more labels would help."""
-    from ..runner import run_flow
+def curve(
+    *files: Labelled,
+    with_crowd: WithCrowd = False,
+    repeats: Count = 3,
+    test: Test = None,
+    epochs: Epochs = None,
+    workspace: Here,
+) -> None:
+    """Draw the learning curve, and say whether more labels would help.
 
-    data = {
-        "files": existing(args.files),
-        "with_crowd": args.with_crowd,
-        "test": optional(args.test),
-    }
-    run_flow(
-        "study_learning_curve", args.workspace, repeats=args.repeats, epochs=args.epochs, **data
-    )
+    Args:
+        repeats: Models to train at each size, 2 to 20.
+    """
+    data = given(files=existing(files), with_crowd=with_crowd, test=if_given(test))
+    run_flow("study_learning_curve", workspace, repeats=repeats, epochs=epochs, **data)

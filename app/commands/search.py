@@ -1,40 +1,38 @@
 """`fieldmarks search`."""
 
-import argparse
-from typing import Any
-
 from ...tasks.errors import UserError
-from ...tasks.workspace import Workspace
-from ..terminal import printable
-from . import add_command
-from .listing import add_limit, counted
+from ...tasks.warehouse.results import open_results, rows
+from ..terminal import counted, printable
+from .options import Here, Limit
 
 # As in the macro search_tweets.
 MOST_RANKED, LONGEST_QUERY = 10_000, 300
 
 
-def register(subparsers: Any) -> None:
-    parser = add_command(subparsers, "search", search)
-    parser.add_argument("words", nargs="+", metavar="WORD", help="words, #hashtags or @mentions")
-    parser.add_argument("--phrase", action="store_true", help="only side by side, in this order")
-    parser.add_argument(
-        "--entity", metavar="LABEL", help="only where recognised as PER, LOC, ORG... or ANY"
-    )
-    add_limit(parser, "tweets", 10)
+def search(
+    words: list[str],
+    /,
+    *,
+    phrase: bool = False,
+    entity: str | None = None,
+    limit: Limit = 10,
+    workspace: Here,
+) -> None:
+    """Find the stored tweets that best match some words, hashtags or an entity.
 
-
-def search(args: argparse.Namespace) -> None:
-    """Find the stored tweets that best match some words, hashtags or an entity."""
-    from ...tasks.warehouse.results import open_results, rows
-
-    words = " ".join(args.words).encode(errors="replace").decode()
-    if not 0 < len(words.strip(' \t\n",“”')) <= LONGEST_QUERY:
+    Args:
+        words: Words, #hashtags or @mentions.
+        phrase: Only side by side, in this order.
+        entity: Only where they were recognised with this label (PER, LOC, ORG...), or ANY.
+    """
+    typed = " ".join(words).encode(errors="replace").decode()
+    if not 0 < len(typed.strip(' \t\n",“”')) <= LONGEST_QUERY:
         raise UserError(f"Give some words to search for, {LONGEST_QUERY} characters at most.")
-    query = f'"{words}"' if args.phrase else words
-    with open_results(Workspace.find(args.workspace)) as db:
-        if args.entity:
-            check_label(args.entity, [row["label"] for row in rows(db, "audiences/labels")])
-        tweets = rows(db, "audiences/search", query=query, label=args.entity, limit=args.limit)
+    query = f'"{typed}"' if phrase else typed
+    with open_results(workspace) as db:
+        if entity:
+            check_label(entity, [row["label"] for row in rows(db, "audiences/labels")])
+        tweets = rows(db, "audiences/search", query=query, label=entity, limit=limit)
     for tweet in tweets:
         facts = [tweet[name] for name in ("handle", "day", "kind", "label", "tweet_id")]
         print(printable("  ".join(filter(None, facts))))

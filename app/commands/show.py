@@ -1,46 +1,39 @@
 """`fieldmarks show`."""
 
-import argparse
 from textwrap import shorten
-from typing import Any
+from typing import Any, Literal, get_args
 
-from ...tasks.workspace import Workspace
-from ..terminal import printable, table
-from . import add_command
-from .listing import NOT_TAGGED, USER_HELP, counted
+from ...tasks.warehouse.results import find_users, open_results, rows
+from ..terminal import counted, print_table, printable
+from .options import Here, User
 
-METHODS = ("interests", "tfidf", "textrank")
+Method = Literal["interests", "tfidf", "textrank"]
+NOT_TAGGED = "Not tagged yet. Run `fieldmarks tag`."
 Row = dict[str, Any]
 
 
-def register(subparsers: Any) -> None:
-    parser = add_command(subparsers, "show", show)
-    parser.add_argument("handle", metavar="HANDLE", help=USER_HELP)
-    parser.add_argument("--method", choices=METHODS, help="only this method's tags, with scores")
-    parser.add_argument(
-        "--tweets",
-        type=int,
-        default=1,
-        metavar="N",
-        help="tweets shown for each interest (default: 1)",
-    )
+def show(
+    handle: User, /, *, method: Method | None = None, tweets: int = 1, workspace: Here
+) -> None:
+    """Show a user's tags, and the tweets behind them.
 
-
-def show(args: argparse.Namespace) -> None:
-    """Show a user's tags, and the tweets behind them."""
-    from ...tasks.warehouse.results import find_users, open_results, rows
-
-    with open_results(Workspace.find(args.workspace)) as db:
-        for user in find_users(db, args.handle):
+    Args:
+        method: Only this method's tags, with their scores.
+        tweets: How many to show for each interest.
+    """
+    with open_results(workspace) as db:
+        for user in find_users(db, handle):
             tags = rows(db, "results/user_tags", user_id=user["user_id"])
-            by_method = {name: [tag for tag in tags if tag["method"] == name] for name in METHODS}
+            by_method = {
+                name: [tag for tag in tags if tag["method"] == name] for name in get_args(Method)
+            }
             print(*map(printable, describe(user)), "", sep="\n")
-            if args.method in ("tfidf", "textrank"):
-                print_scores(by_method[args.method])
+            if method in ("tfidf", "textrank"):
+                print_scores(by_method[method])
                 continue
             evidence = rows(db, "results/user_evidence", user_id=user["user_id"])
-            print_interests(by_method["interests"], evidence, user, args.tweets)
-            if tags and not args.method:
+            print_interests(by_method["interests"], evidence, user, tweets)
+            if tags and not method:
                 print_paper_methods(by_method, rows(db, "results/english_users")[0]["users"])
 
 
@@ -56,7 +49,7 @@ def describe(user: Row) -> list[str]:
 
 def print_scores(tags: list[Row]) -> None:
     cells = [(tag["rank"], tag["tag"], f"{tag['score']:.4f}", tag["count"]) for tag in tags]
-    print(table(["rank", "tag", "score", "count"], cells))
+    print_table(["rank", "tag", "score", "count"], cells)
 
 
 def link(user: Row, tweet_id: str) -> str:

@@ -1,58 +1,57 @@
 """`fieldmarks tag`."""
 
-import argparse
-from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Literal, TypeVar
 
+from cyclopts import Parameter
+
+from ...tasks.warehouse.results import open_results, rows
 from ...tasks.workspace import Workspace
+from ..runner import run_flow
 from ..terminal import printable
-from . import add_command, existing
-from .import_options import add_import_options, import_options
-from .listing import positive
+from .imports import Reading, import_options
+from .options import Count, Day, Here, existing, given, if_given
 
+T = TypeVar("T")
 PRELOAD = ("fieldmarks.tasks.text.compact_tagger", "fieldmarks.tasks.ranking.shard")
-OVERRIDES = ("top", "reposts", "since", "until", "keep_sensitive", "tagger", "shards")
+Setting = Annotated[T, Parameter(group="Until the next tag, in place of settings.toml")]
 
 
-def day(text: str) -> date:
-    return date.fromisoformat(text)
+def tag(
+    *files: Path,
+    top: Setting[Count | None] = None,
+    reposts: Setting[Literal["include", "exclude"] | None] = None,
+    since: Setting[Day | None] = None,
+    until: Setting[Day | None] = None,
+    keep_sensitive: Setting[
+        Annotated[bool | None, Parameter(negative="--no-keep-sensitive")]
+    ] = None,
+    tagger: Setting[str | None] = None,
+    shards: Setting[Count | None] = None,
+    reading: Reading | None = None,
+    workspace: Here,
+) -> None:
+    """Import any files, tag every user, and publish the results.
 
-
-def register(subparsers: Any) -> None:
-    parser = add_command(subparsers, "tag", tag)
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="a file, folder or zip")
-    group = parser.add_argument_group("for this run, in place of settings.toml")
-    group.add_argument("--top", type=positive, metavar="N", help="tags for each user and method")
-    group.add_argument("--reposts", choices=["include", "exclude"], help="whether reposts count")
-    for name, end in (("--since", "first"), ("--until", "last")):
-        group.add_argument(name, type=day, metavar="YYYY-MM-DD", help=f"the {end} day to use")
-    group.add_argument(
-        "--keep-sensitive",
-        action=argparse.BooleanOptionalAction,
-        help="publish tags that name a sensitive attribute",
-    )
-    group.add_argument("--tagger", metavar="MODEL", help="a Stanza English POS package or .pt file")
-    group.add_argument("--shards", type=positive, metavar="N", help="parts to split users into")
-    add_import_options(parser)
-
-
-def tag(args: argparse.Namespace) -> None:
-    """Import any files, tag every user, and publish the results."""
-    from ..runner import run_flow
-
-    overrides = {name: getattr(args, name) for name in OVERRIDES}
-    if args.tagger and args.tagger.endswith(".pt"):
-        overrides["tagger"] = str(*existing([Path(args.tagger)]))
-    files = existing(args.files)
-    options = import_options(args)
-    run_flow("tag_users", args.workspace, PRELOAD, files=files, options=options, **overrides)
-    print_sample(Workspace.find(args.workspace))
+    Args:
+        files: Files, folders or zips.
+        top: Tags for each user and method.
+        reposts: Whether reposts count.
+        since: The first day to use, as YYYY-MM-DD.
+        until: The last day to use.
+        keep_sensitive: Publish tags that name a sensitive attribute.
+        tagger: `compact`, `compact-pipeline`, a Stanza English POS package, or a .pt file.
+        shards: Parts to split users into.
+    """
+    if tagger and tagger.endswith(".pt"):
+        tagger = str(if_given(Path(tagger)))
+    chosen = given(top=top, reposts=reposts, since=since, until=until, tagger=tagger, shards=shards)
+    chosen |= {"keep_sensitive": keep_sensitive, "options": import_options(reading)}
+    run_flow("tag_users", workspace, PRELOAD, files=existing(files), **chosen)
+    print_sample(workspace)
 
 
 def print_sample(workspace: Workspace) -> None:
-    from ...tasks.warehouse.results import open_results, rows
-
     with open_results(workspace) as db:
         users = rows(db, "results/sample_tags")
     width = max((len(user["handle"]) for user in users), default=0)

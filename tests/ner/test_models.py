@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from fieldmarks.app.cli import build_parser
+from fieldmarks.app.cli import build_app
 from fieldmarks.flows.extract_entities import extract_entities
 from fieldmarks.flows.import_tweets import import_tweets
 from fieldmarks.flows.train_recogniser import train_recogniser
@@ -121,7 +121,8 @@ def test_tokens_without_entity_tags_are_not_mistaken_for_texts(text):
 @pytest.mark.parametrize("command", ["ner train", "ner curve", "crowd study"])
 @pytest.mark.parametrize("option", ["--test", "--held-out"])
 def test_the_commands_that_train_name_their_test_file_alike(command, option):
-    assert build_parser().parse_args([*command.split(), option, "a.conll"]).test.name == "a.conll"
+    _, bound, _ = build_app().parse_args([*command.split(), option, "a.conll"])
+    assert bound.arguments["test"].name == "a.conll"
 
 
 def test_a_test_file_that_repeats_the_training_data_is_pointed_out(tmp_path):
