@@ -6,6 +6,7 @@ from typing import Any
 from ..tasks.recipe import Recipe, load_recipe
 from ..tasks.settings import load_settings, write_templates
 from ..tasks.tagging import plan_shards, store_tags, tag_shard
+from ..tasks.warehouse.screening import screen_entities
 from ..tasks.warehouse.shards import totals
 from ._audiences import update_audiences
 from ._run import Run
@@ -45,6 +46,7 @@ def update_tags(run: Run, recipe: Recipe | None = None) -> None:
         run.progress(90, "Storing tokens, IDF and TF-IDF")
         store_tags(run.workspace, plan, recipe)
     update_audiences(run, plan.is_needed)
+    screen_entities(run.workspace, recipe.screen)
     run.counts |= totals(run.workspace)
     run.counts |= {
         "tweets POS-tagged in this run": sum(tagged),

@@ -9,6 +9,7 @@ from ..tasks.extracting import extract_shard, plan_extraction
 from ..tasks.ner.versions import current_name
 from ..tasks.settings import load_settings
 from ..tasks.warehouse.ner import add_entities, has_tweets
+from ..tasks.warehouse.screening import screen_entities, stored_screen
 from ._run import Run, WorkspaceFolder, workspace_run
 from ._runners import process_count
 from ._shards import run_shards
@@ -23,7 +24,7 @@ def extract_entities(workspace: WorkspaceFolder = None) -> Run:
                 f"{run.workspace.root} has no tweets. Run `fieldmarks import FILE`, or name "
                 "another folder with --workspace."
             )
-        settings = load_settings(run.workspace)
+        settings, screen = load_settings(run.workspace), stored_screen(run.workspace)
         run.versions["recogniser"] = name = current_name(run.workspace)
         run.progress(5, f"Finding entities (model: {name})")
         plan = plan_extraction(run.workspace, name, settings, process_count(settings))
@@ -35,6 +36,7 @@ def extract_entities(workspace: WorkspaceFolder = None) -> Run:
             run.progress(5 + 90 * done / total, f"Read shard {done} of {total}")
 
         found = run_shards(extract_shard, plan.shards, {"model": plan.model}, settings, store)
+        screen_entities(run.workspace, screen)
         run.counts |= {"tweets read": plan.tweets, "entities found": sum(found)}
         if plan.tweets:
             run.notes.append('To see them: fieldmarks sql "SELECT * FROM entities"')

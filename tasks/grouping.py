@@ -3,7 +3,7 @@
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from .ranking.screen import load_screen
+from .screening.screen import load_screen
 from .warehouse.audiences import store_audiences
 from .workspace import Workspace
 

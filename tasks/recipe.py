@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from .ranking.screen import Screen, load_screen
+from .screening.screen import Screen, load_screen
 from .settings import Settings
 from .text.slang import Slang, load_slang
 from .workspace import Workspace
@@ -51,5 +51,6 @@ def load_recipe(workspace: Workspace, settings: Settings) -> Recipe:
     model = Path(settings.tagger) if settings.tagger.endswith(".pt") else settings.tagger
     tagging = digest(text, model)
     chosen = settings.model_dump(mode="json", exclude=ONLY_SPEED)
-    ranking = digest(cleaning, tagging, chosen, screen.contents(), *shipped("ranking"))
+    code = [*shipped("ranking"), *shipped("screening")]
+    ranking = digest(cleaning, tagging, chosen, screen.contents(), *code)
     return Recipe(settings, slang, screen, cleaning, tagging, ranking)

@@ -11,21 +11,21 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import torch
-from transformers import AutoModel, AutoTokenizer
 
-from fieldmarks.tasks.ranking.keys import tag_key
+from fieldmarks.tasks.screening.keys import tag_key
 from fieldmarks.tasks.ranking.lexicon import VECTOR_STEPS
 from fieldmarks.tasks.ranking.mentions import LONGEST, find_mentions, written
-from fieldmarks.tasks.ranking.screen import DATA, entries
+from fieldmarks.tasks.ranking.lexicon import DATA
+from fieldmarks.tasks.screening.lists import entries
 from fieldmarks.tasks.ranking.tokens import Tokens
 from fieldmarks.tasks.text.hashtags import split_words
 from fieldmarks.tasks.text.language import unigrams
 from fieldmarks.tasks.text.lists import read_lines
 
+from .encoder import embed
 from .timelines import tuning_tokens
 
 LABELS = Path(__file__).with_name("labels")
-ENCODER = "sentence-transformers/all-mpnet-base-v2"
 FEWEST_ACCOUNTS, LOWEST_ZIPF, VECTOR_SIZE = 5, 26, 64
 RATINGS = {"interest": 0.95, "sometimes": 0.45, "no": 0.0}
 KEY = tag_key(pl.col("term")).alias("key")
@@ -59,21 +59,6 @@ def background(tokens: Tokens, names: pl.Series) -> pl.DataFrame:
         )
         .sort("tweets", "key", descending=True)
     )
-
-
-@torch.no_grad()
-def embed(terms: list[str]) -> torch.Tensor:
-    tokenizer = AutoTokenizer.from_pretrained(ENCODER)
-    encoder = AutoModel.from_pretrained(ENCODER, use_kernels=False)
-    texts = [" ".join(split_words(term)) if term[0] == "#" else term for term in terms]
-    order = torch.tensor(list(map(len, tokenizer(texts)["input_ids"]))).argsort()
-    vectors = torch.empty(len(terms), encoder.config.hidden_size)
-    for batch in order.split(256):
-        pieces = tokenizer([texts[i] for i in batch], padding=True, return_tensors="pt")
-        with torch.autocast("cpu", dtype=torch.bfloat16):
-            states = encoder(**pieces).last_hidden_state
-        vectors[batch] = (states.float() * pieces["attention_mask"][..., None]).sum(1)
-    return torch.nn.functional.normalize(vectors)
 
 
 def spread_ratings(terms: pl.DataFrame, vectors: torch.Tensor) -> np.ndarray:
@@ -138,7 +123,7 @@ def main() -> None:
         .filter(pl.col("key") != "")
         .sort("key")
     )
-    vectors = embed(terms["term"].to_list())
+    vectors = embed([" ".join(split_words(t)) if t[0] == "#" else t for t in terms["term"]])
     guess = pl.lit(pl.Series(spread_ratings(terms, vectors)))
     terms = terms.with_columns(topic=pl.coalesce(0.7 * pl.col("rating") + 0.3 * guess, 0.9 * guess))
     terms.select(

@@ -18,8 +18,8 @@ from safetensors.numpy import save_file
 from fieldmarks.tasks.judging.sheets import read_sheet
 from fieldmarks.tasks.judging.study import KEY
 from fieldmarks.tasks.ranking.interests import Terms, choose, confidence, describe_terms
-from fieldmarks.tasks.ranking.keys import tag_keys
-from fieldmarks.tasks.ranking.screen import DATA
+from fieldmarks.tasks.screening.keys import tag_keys
+from fieldmarks.tasks.ranking.lexicon import DATA
 from fieldmarks.tasks.ranking.stems import score_stems
 
 from .corpora import is_held_out

@@ -39,14 +39,16 @@ def register(subparsers: Any) -> None:
         "--words", nargs="+", default=[], metavar="HANDLE", help="gexf: these users' word graphs"
     )
     parser.add_argument(
-        "--pseudonyms", action="store_true", help="stable pseudonyms, and no tweet text or ids"
+        "--pseudonyms", action="store_true", help="pseudonyms, and only widely shared interests"
     )
 
 
 def chosen_tables(args: argparse.Namespace) -> list[str]:
-    allowed = OF_USERS if args.pseudonyms else OF_USERS + OF_TWEETS
-    if refused := [name for name in args.tables or [] if name not in allowed]:
-        raise UserError(f"--pseudonyms leaves out {refused[0]}: a tweet leads to its author.")
+    telling = [*OF_TWEETS, "similar_users", "word graphs"] if args.pseudonyms else []
+    allowed = [name for name in OF_USERS + OF_TWEETS if name not in telling]
+    asked = ["word graphs"] if args.words else args.tables or []
+    if refused := [name for name in asked if name in telling]:
+        raise UserError(f"--pseudonyms leaves out {refused[0]}, which would show who is who.")
     if args.tables if args.format == "gexf" else args.words:
         raise UserError("--words goes with gexf, and --tables with the other formats.")
     return list(dict.fromkeys(args.tables or allowed))
@@ -69,3 +71,5 @@ def export(args: argparse.Namespace) -> None:
         is_graph = args.format == "gexf"
         for path in job.write_graphs(ids) if is_graph else job.write_tables(tables, args.format):
             print(f"Wrote {path}", flush=True)
+        if job.veil and job.veil.interests.is_empty():
+            print("No interest is shared by ten users, so this export holds none.")

@@ -9,5 +9,8 @@ WHERE done.model_digest != $model_digest OR NOT EXISTS (
 DELETE FROM entities
 WHERE tweet_id NOT IN (SELECT tweet_id FROM internal.extracted);
 
+DELETE FROM internal.held_entities
+WHERE tweet_id NOT IN (SELECT tweet_id FROM internal.extracted);
+
 -- One row: how many tweets are left to read.
 SELECT (SELECT count(*) FROM tweets) - (SELECT count(*) FROM internal.extracted);

@@ -1,5 +1,5 @@
 -- One row per chosen user, in order: what their page shows, as JSON. Lists are sorted by their
--- first fields. A tweet that matches $sensitive is not quoted.
+-- first fields. `quotes` has the tweets to quote.
 WITH tags AS (
     SELECT user_id, list_sort(list([method, rank::VARCHAR, tag, printf('%.4g', score)])) AS tags
     FROM internal.tags
@@ -8,32 +8,16 @@ WITH tags AS (
     GROUP BY user_id
 ),
 
-behind AS MATERIALIZED (
-    SELECT
-        uses.user_id,
-        uses.rank,
-        count(*) AS tweets,
-        list_sort(list(DISTINCT floor(epoch_us(created_at) / 86400e6)::INTEGER)) AS days,
-        -- The user's own words before reposts, and then the newest.
-        max((kind <> 'repost', coalesce(epoch_us(created_at), 0), tweet_id), $quotes + 1) AS best
-    FROM tag_tweets AS uses
-    INNER JOIN tweets USING (tweet_id)
-    WHERE uses.user_id IN (SELECT user_id FROM chosen) AND uses.rank <= $most_tags
-    GROUP BY uses.user_id, uses.rank
+behind AS (
+    SELECT user_id, rank, count(*) AS tweets, list_sort(list(DISTINCT day)) AS days
+    FROM uses
+    GROUP BY user_id, rank
 ),
 
-quotes AS (
-    SELECT
-        picks.user_id,
-        rank,
-        list_sort(list((place, left(text, $longest), created_at::DATE, kind)))[1:$quotes] AS quotes
-    FROM (
-        SELECT user_id, rank, unnest(best)[3] AS tweet_id, generate_subscripts(best, 1) AS place
-        FROM behind
-    ) AS picks
-    INNER JOIN tweets USING (tweet_id)
-    WHERE $sensitive::VARCHAR IS NULL OR NOT regexp_matches(text, $sensitive)
-    GROUP BY picks.user_id, rank
+quoted AS (
+    SELECT user_id, rank, list_sort(list((place, left(text, $longest), day, kind))) AS quotes
+    FROM quotes
+    GROUP BY user_id, rank
 ),
 
 evidence AS (
@@ -49,7 +33,7 @@ evidence AS (
             ]
         })) AS evidence
     FROM behind
-    LEFT JOIN quotes USING (user_id, rank)
+    LEFT JOIN quoted USING (user_id, rank)
     GROUP BY user_id
 ),
 

@@ -6,10 +6,9 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from ..ranking.keys import tag_key, tag_keys
+from ..screening.keys import tag_key, tag_keys
 from ..ranking.lexicon import load_lexicon
-from ..ranking.screen import Screen
-from .screening import showable
+from ..screening.screen import Screen
 
 # A word needs this chance of naming an interest to be a topic.
 LEAST_TOPIC = 0.3
@@ -40,10 +39,8 @@ def topical_words(spellings: pl.Series, screen: Screen) -> pl.DataFrame:
             topic=pl.col("key").replace_strict(merged, default="spelling") if merged else "spelling"
         )
     )
-    return words.filter(
-        pl.col("spelling").is_in(showable(words["spelling"], screen).implode()),
-        pl.col("topic").is_in(showable(words["topic"], screen).implode()),
-    ).with_columns(key=tag_key(pl.col("topic")))
+    shown = words.filter(screen.showable(words["spelling"]), screen.showable(words["topic"]))
+    return shown.with_columns(key=tag_key(pl.col("topic")))
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from ..text.hashtags import split_words
-from .keys import squash, tag_key
+from ..screening.keys import squash, tag_key
 from .lexicon import Lexicon
 from .mentions import CONNECTORS
 from .terms import TIMELINE

@@ -19,9 +19,9 @@ from .features import (
     user_slices,
     with_knowledge,
 )
-from .keys import tag_keys
+from ..screening.keys import tag_keys
 from .lexicon import load_lexicon
-from .screen import DATA
+from .lexicon import DATA
 from .terms import all_mentions, count_terms, plausible, timelines
 from .tokens import Tokens
 

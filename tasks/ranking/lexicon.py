@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from .screen import DATA
 
+DATA = Path(__file__).parent / "data"
 # Vectors are stored as whole numbers of this many steps per unit.
 VECTOR_STEPS = 127
 

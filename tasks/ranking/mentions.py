@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from .keys import singular, squash
+from ..screening.keys import singular, squash
 from .tokens import Tokens
 
 LONGEST = 4

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from .keys import tag_keys
+from ..screening.keys import tag_keys
 from .lexicon import Lexicon
 from .mentions import find_mentions, written
 from .stems import usual_spellings

@@ -13,7 +13,7 @@ from ..warehouse.connection import Connection
 from ..warehouse.export import read_table
 from ..workspace import Workspace
 from .files import replacing
-from .pseudonyms import Veil, pseudonym, secret_key
+from .pseudonyms import Veil, secret_key
 from .writers import Table, write_csv, write_parquet, write_workbook
 
 NOTICE = "ABOUT.txt"
@@ -44,17 +44,19 @@ class Export:
     veil: Veil | None = None
 
     def with_pseudonyms(self) -> "Export":
-        veil = Veil.over(secret_key(self.workspace), self.whole("handles"), self.whole("user_tags"))
+        veil = Veil.over(secret_key(self.workspace), self.whole("handles"), self.whole("interests"))
         return replace(self, veil=veil)
 
     def whole(self, name: str, **values: Any) -> pl.DataFrame:
-        table = pl.concat(read_table(self.db, self.workspace.root, name, **values))
-        return self.veil.cover(table) if self.veil else table
+        return pl.concat(read_table(self.db, self.workspace.root, name, **values))
 
     def table(self, name: str) -> Table:
-        if self.veil:
-            return iter([self.whole(name)])
-        return read_table(self.db, self.workspace.root, name)
+        if not self.veil:
+            return read_table(self.db, self.workspace.root, name)
+        if name == "user_tags":
+            return iter([self.veil.user_tags()])
+        cover = self.veil.users if name == "users" else self.veil.totals
+        return iter([cover(self.whole(name))])
 
     def write_tables(self, names: list[str], suffix: str) -> Iterator[Path]:
         if suffix == "xlsx":
@@ -68,16 +70,22 @@ class Export:
             yield path
 
     def write_graphs(self, user_ids: list[str]) -> Iterator[Path]:
-        """The given users' word graphs or, if there are none, the graph of similar users."""
-        from .graphs import user_graph, word_graph
+        """The given users' word graphs or, if there are none, the graph of similar users.
 
+        With pseudonyms there is only the graph of users and their interests.
+        """
+        from .graphs import interest_graph, user_graph, word_graph
+
+        if self.veil:
+            users = self.veil.users(self.whole("users"))
+            yield self.write_graph(interest_graph(users, self.veil.user_tags()), "interests")
+            return
         if not user_ids:
             tables = map(self.whole, ["users", "user_tags", "similar_users"])
             yield self.write_graph(user_graph(*tables), "similar_users")
         for user_id in user_ids:
-            name = pseudonym(user_id, self.veil.key) if self.veil else user_id
             graph = word_graph(self.whole("word_graph", user_id=user_id))
-            yield self.write_graph(graph, "words-" + re.sub(r"\W+", "-", name)[:200])
+            yield self.write_graph(graph, "words-" + re.sub(r"\W+", "-", user_id)[:200])
 
     def write_graph(self, graph: Any, name: str) -> Path:
         from networkx import write_gexf

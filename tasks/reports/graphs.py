@@ -20,6 +20,16 @@ def user_graph(users: pl.DataFrame, tags: pl.DataFrame, similar: pl.DataFrame) -
     return graph
 
 
+def interest_graph(users: pl.DataFrame, tags: pl.DataFrame) -> nx.Graph:
+    """An edge joins each user to each of their interests."""
+    graph = nx.Graph()
+    for user_id, community in users.select("user_id", "community").iter_rows():
+        graph.add_node(user_id, kind="user", **({"community": community} if community else {}))
+    graph.add_nodes_from(xml_safe(tags)["tag"].unique().sort(), kind="interest")
+    graph.add_edges_from(xml_safe(tags).select("user_id", "tag").iter_rows())
+    return graph
+
+
 def word_graph(links: pl.DataFrame) -> nx.Graph:
     graph = nx.Graph()
     graph.add_weighted_edges_from(xml_safe(links).select("word", "other", "tweets").iter_rows())

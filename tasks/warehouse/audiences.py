@@ -2,7 +2,7 @@
 
 import math
 
-from ..ranking.screen import Screen
+from ..screening.screen import Screen
 from ..recipe import digest, shipped
 from ..workspace import Workspace
 from .connection import Connection, connect, execute, frame, transaction

@@ -1,19 +1,22 @@
 """Reading what the report shows, from the private database or the published one."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from ..audiences.screening import sensitive_pattern, showable
-from ..ranking.screen import Screen, load_screen
-from .connection import Connection, frame
+from ..screening.screen import Screen
+from .connection import Connection, execute, frame
+from .screening import screen_in_force
 
 INTERESTS, COMMUNITIES, TRENDS, MONTHS, ENTITIES = 16, 15, 8, 6, 10
 PAGE = {"most_tags": 20, "most_edges": 30, "most_alike": 6, "longest": 600}
 # Quoted tweets are most of the file, so a large report has fewer for each tag.
 QUOTES, FEW_QUOTES, MANY_USERS = 3, 1, 2000
+SPARE_QUOTES = 3
+INTEREST = {"user_id": pl.String, "rank": pl.Int32}
 
 
 @dataclass(frozen=True)
@@ -35,15 +38,26 @@ class Contents:
     pages: pl.Series
 
 
-def screen_in_force(db: Connection, folder: Path) -> Screen:
-    """The workspace's lists, as far as the stored tags were screened by them."""
-    return load_screen(folder, keep_sensitive=frame(db, "report/keep_sensitive").item())
-
-
 def top_entities(db: Connection, screen: Screen) -> pl.DataFrame:
     names = frame(db, "report/entities", limit=screen.depth(ENTITIES))
-    shown = names.filter(pl.col("text").is_in(showable(names["text"], screen).implode()))
+    shown = names.filter(screen.showable(names["text"]))
     return shown.group_by("label", maintain_order=True).head(ENTITIES)
+
+
+def choose_quotes(db: Connection, screen: Screen, most: int) -> pl.DataFrame:
+    """The first `most` quotable tweets of each interest of the chosen users.
+
+    Judging takes time, so later tweets are read only for the interests that still lack quotes.
+    """
+    execute(db, "report/uses", **PAGE)
+    quotes, after = pl.DataFrame(schema=INTEREST), 0
+    for upto in (most, most + SPARE_QUOTES, math.inf):
+        served = quotes.group_by(*INTEREST).len().filter(pl.col("len") >= most)
+        found = frame(db, "report/to_quote", served=served, after=after, upto=upto)
+        texts = found["text"].unique()
+        quotable = pl.col("text").is_in(texts.filter(screen.quotable(texts)).implode())
+        quotes, after = pl.concat([quotes, found.filter(quotable)], how="diagonal"), upto
+    return quotes.sort("place").group_by(*INTEREST).head(most)
 
 
 def read_contents(db: Connection, folder: Path, most_users: int) -> Contents:
@@ -53,8 +67,7 @@ def read_contents(db: Connection, folder: Path, most_users: int) -> Contents:
         db,
         "report/user_pages",
         user_ids=users["user_id"].to_list(),
-        quotes=QUOTES if len(users) <= MANY_USERS else FEW_QUOTES,
-        sensitive=sensitive_pattern(folder, screen),
+        quotes=choose_quotes(db, screen, QUOTES if len(users) <= MANY_USERS else FEW_QUOTES),
         **PAGE,
     )
     trends, periods = (

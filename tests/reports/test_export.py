@@ -7,14 +7,15 @@ import re
 import networkx as nx
 import openpyxl
 import polars as pl
+import pytest
 
 from fieldmarks.tasks.importing import import_files
 from fieldmarks.tasks.reports import writers
-from fieldmarks.tasks.reports.pseudonyms import Veil
+from fieldmarks.tasks.reports.pseudonyms import without_names
 from fieldmarks.tasks.sources.options import ImportOptions
 from fieldmarks.tasks.warehouse import export
 from fieldmarks.tasks.warehouse.publish import publish
-from tests.corpus import timelines
+from tests.corpus import day, timelines
 from tests.reports.town import FORMULA, analyse, town_rows
 
 TWEETS = "SELECT tweet_id, user_id, handle, created_at::VARCHAR, kind, text FROM tweets ORDER BY 1"
@@ -75,18 +76,44 @@ def test_graphs_hold_what_the_views_hold(ask, town, published, tmp_path):
     assert all(words.edges[word, other]["weight"] == tweets for word, other, tweets in links)
 
 
-def test_pseudonyms_leave_no_handle_tweet_or_id(ask, town, published, tmp_path):
-    assert published(town, "FROM user_tags WHERE tag ILIKE '%quillfeather%'")
-    for more in (["csv"], ["gexf"], ["gexf", "--words", "quillfeather"]):
-        ask("export", *more, "--pseudonyms", "--out", tmp_path)
-    exported = texts(tmp_path)
-    assert not re.search(r"quillfeather|(rider|cook|coder)\d|1700000|i love|diabet", exported)
-    users = pl.read_csv(tmp_path / "users.csv")["user_id"]
-    assert users.is_sorted()
-    assert set(pl.read_csv(tmp_path / "similar_users.csv")["other_id"]) <= set(users)
-    assert "pizza" in pl.read_csv(tmp_path / "user_tags.csv")["tag"]
+@pytest.fixture
+def crowded(own_town):
+    """The town, where ten more users like chess, and nine of them like astronomy."""
+    both = ["I love Chess", "We talked about chess and astronomy", "I love astronomy", "More chess"]
+    fans = {f"fan{letter}": both for letter in "abcdefghi"} | {"fanj": ["I love CHESS"] * 2}
+    rows = [row | {"created_at": day(n % 4)} for n, row in enumerate(timelines(**fans))]
+    analyse(own_town, rows)
+    return own_town
+
+
+def test_pseudonyms_leave_only_what_ten_users_share(ask, crowded, published, tmp_path):
+    for form in ("csv", "gexf"):
+        ask("export", form, "--pseudonyms", "--out", tmp_path / "out", workspace=crowded)
+    exported = texts(tmp_path / "out")
+    telling = r"quillfeather|(rider|cook|coder)\d|fan[a-j]|1700000|i love|diabet|astronomy|pizza"
+    assert not re.search(telling, exported)
     for name in ("cook1", "x:@cook1"):
         assert hashlib.sha256(name.encode()).hexdigest()[:16] not in exported
+
+    tables = {path.stem: pl.read_csv(path) for path in (tmp_path / "out").glob("*.csv")}
+    users, tags = tables.pop("users"), tables.pop("user_tags")
+    assert users.columns == ["user_id", "handle", "community"]
+    assert tags.columns == ["user_id", "handle", "method", "tag"]
+    assert users["user_id"].is_sorted()
+    [(fans,)] = published(crowded, "SELECT count(*) FROM user_tags WHERE key = 'chess' AND method = 'interests'")
+    assert tags.select("method", "tag").rows() == [("interests", "chess")] * fans
+    assert users.drop_nulls().group_by("community").len()["len"].min() >= 10
+    assert set(tables) == {"communities", "tags_by_month", "trends"}
+    assert pl.concat(table["users"].cast(int) for table in tables.values()).min() >= 10
+    graph = nx.read_gexf(tmp_path / "out/interests.gexf")
+    assert set(graph["chess"]) == set(tags["user_id"])
+    assert len(graph.edges) == fans
+
+
+def test_pseudonyms_refuse_fingerprints_and_say_when_nothing_is_left(ask, tmp_path):
+    for more in (["--tables", "similar_users"], ["gexf", "--words", "cook1"]):
+        assert "who is who" in ask("export", *more, "--pseudonyms", fails=True)
+    assert "holds none" in ask("export", "xlsx", "--pseudonyms", "--out", tmp_path)
 
 
 def test_pseudonyms_last_and_belong_to_their_workspace(ask, town, own_town, tmp_path):
@@ -110,7 +137,7 @@ def test_a_part_of_ones_own_or_former_handle_is_left_out():
     tags += [("2", "Finch"), ("2", "boats"), ("3", "Finch"), ("3", "Ada Finch Code")]
     handles = pl.DataFrame(names, ["user_id", "handle"], orient="row")
     table = pl.DataFrame(tags, ["user_id", "tag"], orient="row")
-    left = Veil.over(b"key", handles, table).without_names(table)
+    left = without_names(table, handles).sort(pl.all())
     assert left.rows() == [("1", "chess"), ("2", "Finch"), ("2", "boats"), ("3", "Finch")]
 
 

@@ -11,6 +11,7 @@ from fieldmarks.tasks.reporting import write_report
 from fieldmarks.tasks.reports import page as report_page
 from fieldmarks.tasks.warehouse.connection import connect
 from tests.browser import browser
+from tests.corpus import timelines
 from tests.reports.town import MARKUP, analyse
 
 HOSTILE = '</svg><img src=x>$^$"'
@@ -34,6 +35,15 @@ def test_screened_words_appear_only_if_the_tags_keep_them(own_town):
     assert "<td>diabetes</td>" in page
     assert "My diabetes is bad" in page
     assert "poker" not in page
+
+
+def test_an_interest_is_quoted_from_the_newest_tweets_that_reveal_nothing(own_town):
+    innocent = ["Chess in Romania", "A diagnostic chess puzzle", "Chess with Christian Bale"]
+    telling = ["#MAGA2020", "the Tories", "disabilities", "@diabetesUK", "#PokerNight", "poker"]
+    texts = ["An older game of chess", *innocent, *(f"Chess and {words}" for words in telling * 2)]
+    analyse(own_town, timelines(zoe=texts))
+    page = everything_in(write_report.fn(own_town))
+    assert [text for text in texts if text in page] == innocent
 
 
 def test_forgetting_removes_the_report_and_the_next_lacks_the_user(own_town, ask):
@@ -74,9 +84,15 @@ def test_an_analyst_browses_it_offline(own_town, published, monkeypatch, width):
         listed = page.locator("#view .tile b").all_inner_texts()
         assert sorted(listed) == [f"@rider{number}" for number in range(5)]
 
-        page.fill("#find", "@Coder0")
-        page.get_by_role("heading", name="Matches for").wait_for()
-        page.press("#find", "Enter")
+        page.click("#find")
+        page.keyboard.type("@Coder1x")
+        page.keyboard.press("Backspace")
+        assert page.input_value("#find") == "@Coder1"
+        page.locator("#view .tile", has_text="@coder1").wait_for()
+        page.keyboard.press("Tab")
+        assert page.evaluate("document.activeElement.textContent") == "Overview"
+        page.keyboard.press("Shift+Tab")
+        page.keyboard.type("@Coder0\n")
         page.get_by_role("heading", name="@coder0").wait_for()
         stored = "SELECT tag FROM user_tags WHERE handle = 'coder0' AND method = ? ORDER BY rank"
         for method in ("interests", "tfidf", "textrank"):
@@ -91,6 +107,10 @@ def test_an_analyst_browses_it_offline(own_town, published, monkeypatch, width):
         page.locator("#similar a").first.click()
         page.get_by_role("heading", name=re.compile("@coder[1-4]")).wait_for()
         assert page.locator("img").count() == 0
+
+        page.click("#find")
+        page.keyboard.type("rider0\n")
+        page.locator(".evidence", has_text="origami").get_by_text("Not quoted").wait_for()
     assert (requests, errors) == ([path.as_uri()], [])
 
 

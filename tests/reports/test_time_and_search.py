@@ -8,6 +8,7 @@ import duckdb
 import pytest
 from scipy.stats import hypergeom
 
+from tests.corpus import timelines
 from tests.reports.town import analyse, town_rows
 
 
@@ -81,6 +82,15 @@ def test_search_finds_exactly_the_tweets_with_all_the_words(town, published, que
 def test_search_takes_no_part_of_a_word_and_no_pattern(town, published, query):
     found = published(town, "SELECT text FROM search_tweets(?)", query)
     assert found == []
+
+
+def test_search_and_audiences_take_singular_and_plural_alike(own_town, published):
+    texts = ["I love puppies", "We talked about puppies at the beach", "I love the beach"]
+    analyse(own_town, timelines(zoe=texts))
+    for query, word in {"puppy": "puppies", "beaches": "beach"}.items():
+        found = published(own_town, "SELECT text FROM search_tweets(?)", query)
+        assert {text for (text,) in found} == {text for text in texts if word in text}
+        assert published(own_town, "SELECT handle FROM interested_in(?)", query) == [("zoe",)]
 
 
 def test_a_phrase_or_its_hashtag_ranks_above_scattered_words(town, published):

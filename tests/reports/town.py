@@ -21,7 +21,8 @@ PER_THEME, TWEETS = 5, 24
 MARKUP = 'I love chess </script><img src=x onerror="document.title=1"> and $x^$ chess \x1b[31m'
 FORMULA = '=HYPERLINK("https://example.org","chess")\nI love chess \x07'
 AWKWARD = {
-    "rider0": ["My diabetes is bad but I love cycling", "I hate my diabetes", "#DiabetesLife"] * 2,
+    "rider0": ["My diabetes is bad but I love cycling", "I hate my diabetes", "#DiabetesLife"] * 2
+    + ["I love origami after chemo", "We talked about origami at the mosque"],
     "cook0": ["I love poker", "We talked about poker again", "I would always choose poker"],
     "coder0": [MARKUP, FORMULA, "We talked about #ClimateChange", "The climate will change"],
     "quillfeather": ["I love Quillfeather and chess", "I met #TeamQuillfeather", "I love pizza"],

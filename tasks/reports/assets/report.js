@@ -74,6 +74,11 @@ async function route() {
 // One entry in the browser's history for a search, not one for each letter.
 finder.oninput = () =>
   location[location.hash.startsWith("#find=") ? "replace" : "assign"](address("find", finder.value));
-finder.onkeydown = (event) => event.key === "Enter" && view.querySelector("a.tile")?.click();
+finder.addEventListener("keydown", async (event) => {
+  if (event.key !== "Enter" || event.isComposing || !finder.value) return;
+  // A fast typist's Enter can come before the matches for their last letter.
+  await route();
+  view.querySelector("a.tile")?.click();
+});
 addEventListener("hashchange", route);
 route();

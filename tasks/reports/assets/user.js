@@ -73,11 +73,13 @@ function evidenceCard(evidence, interests) {
         el("a", { class: "name", href: address("tag", tag) }, tag),
         hint(counted(tweets, "tweet")),
         days.length > 0 && drawDays(days, first, last)),
-      el("div", {}, quotes.map(({ text, day, repost }) =>
-        el("blockquote", {}, el("bdi", {}, text), el("small", {}, day, repost && " repost")))));
+      el("div", {},
+        !quotes.length && hint("Not quoted: each of its tweets holds a withheld or blocked word."),
+        quotes.map(({ text, day, repost }) =>
+          el("blockquote", {}, el("bdi", {}, text), el("small", {}, day, repost && " repost")))));
   });
   const span = days.length ? ` Ticks mark their days, from ${isoDay(first)} to ${isoDay(last)}.` : "";
-  const section = card("evidence", "Supporting tweets", hint(`The newest for each interest.${span}`), rows);
+  const section = card("evidence", "Supporting tweets", hint(`The newest that can be quoted for each interest.${span}`), rows);
   section.className = "wide";
   return section;
 }

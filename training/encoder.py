@@ -1,0 +1,39 @@
+"""Sentence embeddings of words and phrases."""
+
+import time
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+ENCODER = "sentence-transformers/all-mpnet-base-v2"
+TEXTS_A_FILE = 10_000
+
+
+@torch.no_grad()
+def embed(texts: list[str]) -> torch.Tensor:
+    """A unit vector for each text."""
+    tokenizer = AutoTokenizer.from_pretrained(ENCODER)
+    encoder = AutoModel.from_pretrained(ENCODER, use_kernels=False)
+    order = torch.tensor(list(map(len, tokenizer(texts)["input_ids"]))).argsort()
+    vectors = torch.empty(len(texts), encoder.config.hidden_size)
+    for batch in order.split(256):
+        pieces = tokenizer([texts[i] for i in batch], padding=True, return_tensors="pt")
+        states = encoder(**pieces).last_hidden_state
+        vectors[batch] = (states * pieces["attention_mask"][..., None]).sum(1)
+    return torch.nn.functional.normalize(vectors)
+
+
+def embed_once(texts: list[str], work: Path) -> np.ndarray:
+    """The same, but each text's vector is kept in `work`: a core makes only a hundred a second."""
+    folder = work / "embedded"
+    folder.mkdir(parents=True, exist_ok=True)
+    done = {text for path in folder.iterdir() for text in pl.read_parquet(path, columns=[0])["text"]}
+    for new in pl.DataFrame({"text": sorted({*texts} - done)}).iter_slices(TEXTS_A_FILE):
+        vectors = pl.Series(embed(new["text"].to_list()).numpy())
+        new.with_columns(vector=vectors).write_parquet(folder / f"{time.time_ns()}.parquet")
+    wanted = pl.LazyFrame({"text": texts})
+    found = wanted.join(pl.scan_parquet(folder), on="text", maintain_order="left").collect()
+    return found["vector"].to_numpy(writable=True)
