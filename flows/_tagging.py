@@ -7,6 +7,7 @@ from ..tasks.recipe import Recipe, load_recipe
 from ..tasks.settings import Settings, filed_settings, load_settings, write_templates
 from ..tasks.tagging import plan_shards, store_tags, tag_shard
 from ..tasks.warehouse.in_force import KEPT_OPTIONS, kept_options
+from ..tasks.warehouse.screening import screen_entities
 from ..tasks.warehouse.shards import days_used, totals
 from ._audiences import update_audiences
 from ._record import Run
@@ -70,6 +71,7 @@ def update_tags(run: Run, recipe: Recipe) -> None:
         run.progress(90, "Storing tokens, IDF and TF-IDF")
         store_tags(run.workspace, plan, recipe)
     update_audiences(run, plan.is_needed)
+    screen_entities(run.workspace, recipe.screen)
     run.counts |= totals(run.workspace)
     run.counts |= {
         "tweets POS-tagged in this run": sum(tagged),

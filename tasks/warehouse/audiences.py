@@ -3,7 +3,7 @@
 import math
 
 from ..digests import code_digest, digest, sql_digest
-from ..ranking.screen import Screen
+from ..screening.screen import Screen
 from ..workspace import Workspace
 from .connection import Connection, connect, execute, frame, transaction
 
