@@ -13,7 +13,7 @@ serve: $(VENV)/installed
 	$(BIN)/fieldmarks serve
 
 test: $(VENV)/installed-for-tests
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # Mypy needs the folders in their installed shape, as one `fieldmarks` package.
 lint: $(VENV)/installed-for-tests

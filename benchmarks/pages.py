@@ -18,7 +18,7 @@ def time_report(report: Path, handle: str) -> Iterator[Timing]:
         page.goto(report.as_uri())
         page.evaluate("everyone.then(() => new Promise(requestAnimationFrame))")
         yield "report: open", "page", lap()
-        page.fill("#find", handle)
+        page.type("#find", handle)
         page.click("#view a.tile")
         page.wait_for_selector("#cloud svg")
         yield "report: find a user", "page", lap()

@@ -19,7 +19,8 @@ REVEALING = [
     *("Trans Day of Visibility", "Sinn Féin", "parole officer", "ME/CFS"),
 ]
 PLAIN = [
-    *"nursing diagnostic Romania Christmas COVID prep epidemiology #transport @ChristianBale".split(),
+    *"nursing diagnostic Romania Christmas COVID prep epidemiology #transport".split(),
+    "@ChristianBale",
     *("Christian Bale", "Union Station", "health care", "God of War", "cancer research"),
     *("labour market", "Keir Starmer", "Black Friday", "true crime", "", "#", "東京"),
 ]

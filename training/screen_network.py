@@ -1,4 +1,4 @@
-"""The network of tasks/screening/meaning.py in torch, with the layers that make its word vectors."""
+"""The network of tasks/screening/meaning.py in torch, with the layers behind its vectors."""
 
 from dataclasses import dataclass
 

@@ -10,6 +10,7 @@ import pytest
 
 from fieldmarks.tasks.forgetting import forget_names
 from fieldmarks.tasks.warehouse import audiences
+from fieldmarks.tasks.warehouse.drafts import compact
 from fieldmarks.tasks.warehouse.publish import publish
 from tests.corpus import tag, timelines
 from tests.reports.town import PER_THEME, THEMES, analyse, town_rows
@@ -136,6 +137,8 @@ def test_audiences_are_known_to_be_stale_after_a_run_that_stopped_short(own_town
 
 def test_a_forgotten_user_is_gone_before_anything_is_recomputed(own_town, published):
     forget_names.fn(own_town, ["rider1"], [])
+    compact(own_town)
+    publish(own_town)
     assert b"rider1" not in own_town.results.read_bytes()
     others = "SELECT other_handle FROM similar_users WHERE handle = 'rider0'"
     assert ("rider2",) in published(own_town, others)

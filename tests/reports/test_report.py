@@ -6,15 +6,21 @@ import re
 
 import pytest
 
-from fieldmarks.tasks.forgetting import forget_names
-from fieldmarks.tasks.reporting import write_report
+from fieldmarks.app.cli import main
+from fieldmarks.flows.forget import forget
 from fieldmarks.tasks.reports import page as report_page
 from fieldmarks.tasks.warehouse.connection import connect
+from fieldmarks.tasks.warehouse.publish import publish
 from tests.browser import browser
 from tests.corpus import timelines
 from tests.reports.town import MARKUP, analyse
 
 HOSTILE = '</svg><img src=x>$^$"'
+
+
+def report_of(workspace):
+    assert main(["--workspace", str(workspace.root), "report"]) == 0
+    return workspace.reports / "report.html"
 
 
 def everything_in(path):
@@ -27,11 +33,11 @@ def everything_in(path):
 
 
 def test_screened_words_appear_only_if_the_tags_keep_them(own_town):
-    page = everything_in(write_report.fn(own_town))
+    page = everything_in(report_of(own_town))
     assert "<td>France</td>" in page
     assert not re.search("(?i)diabet|poker", page)
     analyse(own_town, keep_sensitive=True)
-    page = everything_in(write_report.fn(own_town))
+    page = everything_in(report_of(own_town))
     assert "<td>diabetes</td>" in page
     assert "My diabetes is bad" in page
     assert "poker" not in page
@@ -42,14 +48,14 @@ def test_an_interest_is_quoted_from_the_newest_tweets_that_reveal_nothing(own_to
     telling = ["#MAGA2020", "the Tories", "disabilities", "@diabetesUK", "#PokerNight", "poker"]
     texts = ["An older game of chess", *innocent, *(f"Chess and {words}" for words in telling * 2)]
     analyse(own_town, timelines(zoe=texts))
-    page = everything_in(write_report.fn(own_town))
+    page = everything_in(report_of(own_town))
     assert [text for text in texts if text in page] == innocent
 
 
-def test_forgetting_removes_the_report_and_the_next_lacks_the_user(own_town, ask):
-    path = write_report.fn(own_town)
+def test_forgetting_removes_the_report_and_the_next_lacks_the_user(prefect_server, own_town, ask):
+    path = report_of(own_town)
     assert "rider1" in everything_in(path)
-    forget_names.fn(own_town, ["rider1"], [])
+    forget(["rider1"], workspace=own_town.root)
     assert not path.exists()
     ask("report", workspace=own_town)
     assert "rider1" not in everything_in(path)
@@ -68,7 +74,8 @@ def test_an_analyst_browses_it_offline(own_town, published, monkeypatch, width):
     monkeypatch.setattr(report_page, "USERS_PER_BLOCK", 3)
     with connect(own_town) as db:
         db.execute("UPDATE internal.tags SET tag = ? WHERE tag = 'golf'", [HOSTILE])
-    path, requests, errors = write_report.fn(own_town), [], []
+    publish(own_town)
+    path, requests, errors = report_of(own_town), [], []
     fits = "document.documentElement.scrollWidth <= innerWidth"
     with browser() as chromium:
         page = chromium.new_page(viewport={"width": width, "height": 800})
