@@ -8,6 +8,8 @@ import polars as pl
 import torch
 from transformers import AutoModel, AutoTokenizer
 
+from fieldmarks.tasks.ner.encoder import BFLOAT16
+
 ENCODER = "sentence-transformers/all-mpnet-base-v2"
 TEXTS_A_FILE = 10_000
 
@@ -17,17 +19,18 @@ def embed(texts: list[str]) -> torch.Tensor:
     """A unit vector for each text."""
     tokenizer = AutoTokenizer.from_pretrained(ENCODER)
     encoder = AutoModel.from_pretrained(ENCODER, use_kernels=False)
+    encoder.to(torch.bfloat16 if BFLOAT16 else torch.float32)
     order = torch.tensor(list(map(len, tokenizer(texts)["input_ids"]))).argsort()
     vectors = torch.empty(len(texts), encoder.config.hidden_size)
     for batch in order.split(256):
         pieces = tokenizer([texts[i] for i in batch], padding=True, return_tensors="pt")
         states = encoder(**pieces).last_hidden_state
-        vectors[batch] = (states * pieces["attention_mask"][..., None]).sum(1)
+        vectors[batch] = (states.float() * pieces["attention_mask"][..., None]).sum(1)
     return torch.nn.functional.normalize(vectors)
 
 
 def embed_once(texts: list[str], work: Path) -> np.ndarray:
-    """The same, but each text's vector is kept in `work`: a core makes only a hundred a second."""
+    """The same, but each text's vector is kept in `work`, since making it is slow."""
     folder = work / "embedded"
     folder.mkdir(parents=True, exist_ok=True)
     done = {

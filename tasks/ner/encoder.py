@@ -16,7 +16,7 @@ from .spans import Ints
 PIECES_PER_WORD, WINDOW = 8, 250
 FROZEN_SHARE = 1 / 3
 # Where the processor lacks bfloat16, emulating it is slower than float32.
-BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
+BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def load_encoder(name: str) -> tuple[Any, Any]:
