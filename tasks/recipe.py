@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from .digests import code_digest, digest, lists_digest, sql_digest
-from .ranking.screen import Screen, load_screen
+from .screening.screen import Screen, load_screen
 from .settings import ONLY_SPEED, Settings
 from .text.slang import Slang, load_slang
 from .workspace import Workspace

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from ..screening.keys import squash, tag_key
 from ..text.hashtags import split_words
-from .keys import squash, tag_key
 from .lexicon import Lexicon
 from .mentions import CONNECTORS
 from .terms import TIMELINE

@@ -8,6 +8,7 @@ import polars as pl
 import Stemmer
 from safetensors.numpy import load_file
 
+from ..screening.keys import tag_keys
 from ..text.coded import Coded
 from .features import (
     centrality,
@@ -19,9 +20,7 @@ from .features import (
     user_slices,
     with_knowledge,
 )
-from .keys import tag_keys
-from .lexicon import load_lexicon
-from .screen import DATA
+from .lexicon import DATA, load_lexicon
 from .terms import all_mentions, count_terms, plausible, timelines
 from .tokens import Tokens
 
