@@ -12,8 +12,8 @@ from typing import Annotated, Any
 
 from cyclopts import App, CycloptsError, Parameter
 
-from ..tasks.errors import advice
-from ..tasks.lifetime import collect_seldom
+from ..tasks.core.errors import advice
+from ..tasks.core.lifetime import collect_seldom
 from ..tasks.workspace import Workspace
 
 # In the order of --help: the main job, tweets in and out, results, the server. Each command is the

@@ -12,8 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..tasks.errors import UserError
-from ..tasks.lifetime import LOOK_EVERY, exit_soon_after_sigterm
+from ..tasks.core.errors import UserError
+from ..tasks.core.lifetime import LOOK_EVERY, exit_soon_after_sigterm
 from ..tasks.workspace import Workspace
 from .prefect_host.address import Address, served_at
 from .prefect_host.login import AUTH, chosen_login, new_login

@@ -23,8 +23,8 @@ from fieldmarks.tasks.crowd.graph import WorkerGraph
 from fieldmarks.tasks.crowd.records import Answer, Crowd
 from fieldmarks.tasks.ner.promotion import evaluate
 from fieldmarks.tasks.ner.recogniser import Recogniser
-from fieldmarks.tasks.ner.spans import Sentence, labels_in
 from fieldmarks.tasks.ner.training import train
+from fieldmarks.tasks.spans.spans import Sentence, labels_in
 from training.ner_shipped import harmonised
 
 from .annotation_workers import Honest

@@ -23,8 +23,8 @@ import psutil
 from fieldmarks.tasks.annotation import hits, items, workers
 from fieldmarks.tasks.annotation.rules import Rules, load_rules
 from fieldmarks.tasks.annotation.store import Store, open_store
-from fieldmarks.tasks.ner.spans import Sentence, Span
-from fieldmarks.tasks.warehouse.migrations import migrate
+from fieldmarks.tasks.db.migrations import migrate
+from fieldmarks.tasks.spans.spans import Sentence, Span
 from fieldmarks.tasks.workspace import Workspace
 from tests.annotation.serving import Served, served
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from fieldmarks.tasks.ner.spans import Sentence, Span
+from fieldmarks.tasks.spans.spans import Sentence, Span
 
 Worker = Callable[[Sentence], list[Span]]
 

@@ -13,8 +13,8 @@ from scipy import sparse
 
 from fieldmarks.tasks.audiences.neighbours import NEIGHBOURS, nearest_neighbours
 from fieldmarks.tasks.audiences.profiles import Profiles, build_profiles
-from fieldmarks.tasks.warehouse.connection import Connection, frame
-from fieldmarks.tasks.warehouse.results import open_results
+from fieldmarks.tasks.db.connection import Connection, frame
+from fieldmarks.tasks.db.results import open_results
 from fieldmarks.tasks.workspace import Workspace
 from training.corpora import is_held_out
 

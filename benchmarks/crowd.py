@@ -18,8 +18,8 @@ from fieldmarks.tasks.crowd.agreement import score_workers
 from fieldmarks.tasks.crowd.consensus import aggregate
 from fieldmarks.tasks.crowd.graph import WorkerGraph
 from fieldmarks.tasks.crowd.records import Crowd, Method, Scoring
-from fieldmarks.tasks.ner.scoring import f1
-from fieldmarks.tasks.ner.spans import Sentence, Span, spans_of, tags_of
+from fieldmarks.tasks.spans.scoring import f1
+from fieldmarks.tasks.spans.spans import Sentence, Span, spans_of, tags_of
 
 from .crowd_data import REPORTED, rodrigues, thinned, with_idlers
 

@@ -5,12 +5,12 @@ from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from fieldmarks.tasks.crowd.queries import add_labels, load_crowd
 from fieldmarks.tasks.crowd.reading import read_labels
 from fieldmarks.tasks.crowd.records import Answer, Crowd
-from fieldmarks.tasks.ner.conll import read_labelled
-from fieldmarks.tasks.ner.spans import Sentence
-from fieldmarks.tasks.warehouse.crowd import add_labels, load_crowd
-from fieldmarks.tasks.warehouse.migrations import migrate
+from fieldmarks.tasks.db.migrations import migrate
+from fieldmarks.tasks.spans.conll import read_labelled
+from fieldmarks.tasks.spans.spans import Sentence
 from fieldmarks.tasks.workspace import Workspace
 
 # The first 1,000 gold sentences were used for tuning.

@@ -13,8 +13,8 @@ import duckdb
 import polars as pl
 
 from tests.corpus import ROOT
+from tests.ingest import servers
 from tests.serving import Served, serve
-from tests.sources import servers
 
 from . import pages
 from .measure import Timing, fieldmarks, fresh, stopwatch, typical

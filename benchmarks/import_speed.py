@@ -20,9 +20,9 @@ from typing import NamedTuple
 import duckdb
 import polars as pl
 
-from fieldmarks.tasks.sources.options import ImportOptions
-from fieldmarks.tasks.warehouse.migrations import migrate
-from fieldmarks.tasks.warehouse.tweets_from_files import add_files
+from fieldmarks.tasks.db.migrations import migrate
+from fieldmarks.tasks.ingest.importing import add_files
+from fieldmarks.tasks.ingest.options import ImportOptions
 from fieldmarks.tasks.workspace import Workspace
 
 PART = 100_000

@@ -15,16 +15,16 @@ import torch
 from fieldmarks.tasks.crowd.agreement import score_workers
 from fieldmarks.tasks.crowd.consensus import aggregate
 from fieldmarks.tasks.crowd.graph import WorkerGraph
-from fieldmarks.tasks.ner.conll import read_labelled
 from fieldmarks.tasks.ner.corpus import Corpus
 from fieldmarks.tasks.ner.extraction import extract
 from fieldmarks.tasks.ner.promotion import evaluate
-from fieldmarks.tasks.ner.scoring import f1, score_labels
-from fieldmarks.tasks.ner.spans import Sentence, labels_in
 from fieldmarks.tasks.ner.store import load_model
-from fieldmarks.tasks.ner.tokens import tokenise
 from fieldmarks.tasks.ner.training import train
 from fieldmarks.tasks.ner.versions import SHIPPED_FOLDER
+from fieldmarks.tasks.spans.conll import read_labelled
+from fieldmarks.tasks.spans.scoring import f1, score_labels
+from fieldmarks.tasks.spans.spans import Sentence, labels_in
+from fieldmarks.tasks.spans.tokens import tokenise
 from training.ner_shipped import TESTS, harmonised
 
 from .crowd_data import rodrigues

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import pycrfsuite
 
-from fieldmarks.tasks.ner.spans import Sentence, Span, spans_of, tags_of
+from fieldmarks.tasks.spans.spans import Sentence, Span, spans_of, tags_of
 
 
 def lean_features(tokens: Sequence[str]) -> list[list[str]]:

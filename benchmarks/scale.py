@@ -8,12 +8,12 @@ from pathlib import Path
 
 import polars as pl
 
-from fieldmarks.tasks.ranking.shard import interest_tags
-from fieldmarks.tasks.ranking.stems import score_stems
-from fieldmarks.tasks.ranking.tokens import read_tokens
-from fieldmarks.tasks.recipe import load_recipe
-from fieldmarks.tasks.settings import Settings
-from fieldmarks.tasks.warehouse.shards import TWEETS_PER_SHARD
+from fieldmarks.tasks.core.settings import Settings
+from fieldmarks.tasks.tagging.queries import TWEETS_PER_SHARD
+from fieldmarks.tasks.tagging.recipe import load_recipe
+from fieldmarks.tasks.tagging.shard import interest_tags
+from fieldmarks.tasks.tagging.stems import score_stems
+from fieldmarks.tasks.tagging.tokens import read_tokens
 from fieldmarks.tasks.workspace import Workspace
 from training.timelines import analysed
 

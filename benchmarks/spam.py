@@ -18,10 +18,10 @@ from fieldmarks.tasks.annotation import hits, items, workers
 from fieldmarks.tasks.annotation.referee import Referee
 from fieldmarks.tasks.annotation.rules import Label, Rules
 from fieldmarks.tasks.annotation.store import Store, open_store
-from fieldmarks.tasks.ner.conll import read_labelled
-from fieldmarks.tasks.ner.scoring import f1
-from fieldmarks.tasks.ner.spans import Sentence, Span, labels_in
-from fieldmarks.tasks.ner.tokens import locate
+from fieldmarks.tasks.spans.conll import read_labelled
+from fieldmarks.tasks.spans.scoring import f1
+from fieldmarks.tasks.spans.spans import Sentence, Span, labels_in
+from fieldmarks.tasks.spans.tokens import locate
 from fieldmarks.tasks.workspace import Workspace
 
 from .annotation_workers import SPAMMERS, Honest

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import psutil
 
-from fieldmarks.flows._runners import process_count
-from fieldmarks.tasks.settings import Settings
+from fieldmarks.flows.runtime.runners import process_count
+from fieldmarks.tasks.core.settings import Settings
 from tests.corpus import EXAMPLES
 from tests.serving import serve
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import duckdb
 import polars as pl
 
-from fieldmarks.tasks.ranking.shard import rank_users
-from fieldmarks.tasks.recipe import load_recipe
-from fieldmarks.tasks.settings import Settings
+from fieldmarks.tasks.core.settings import Settings
+from fieldmarks.tasks.tagging.recipe import load_recipe
+from fieldmarks.tasks.tagging.shard import rank_users
 from fieldmarks.tasks.workspace import Workspace
 from tests.serving import FIELDMARKS
 from training.corpora import read_timelines

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import polars as pl
 
-from fieldmarks.tasks.settings import Settings
-from fieldmarks.tasks.text.analyse import is_english
+from fieldmarks.tasks.core.settings import Settings
+from fieldmarks.tasks.tagging.analyse import is_english
 from fieldmarks.tasks.text.clean import clean
 from fieldmarks.tasks.text.language import FOREIGN_BELOW
 from fieldmarks.tasks.text.slang import load_slang

@@ -6,14 +6,14 @@ from typing import Annotated
 from prefect import flow
 from pydantic import Field
 
+from ..tasks.core.errors import UserError
+from ..tasks.crowd.queries import consensus_totals
 from ..tasks.crowd.records import Aggregation, Method, Scoring
-from ..tasks.errors import UserError
-from ..tasks.ner.conll import format_conll
-from ..tasks.warehouse.crowd import consensus_totals
-from ._consensus import current_consensus, required_crowd
-from ._record import Run
-from ._run import WorkspaceFolder, workspace_run
-from ._training import Encoder
+from ..tasks.spans.conll import format_conll
+from .runtime.record import Run
+from .runtime.run import WorkspaceFolder, workspace_run
+from .steps.consensus import current_consensus, required_crowd
+from .steps.training import Encoder
 
 
 @flow

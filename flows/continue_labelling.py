@@ -3,19 +3,19 @@
 from prefect import flow
 from prefect.utilities.annotations import quote
 
+from ..tasks.annotation.queries import load_rounds
 from ..tasks.annotation.rules import Rules, load_rules
 from ..tasks.annotation.stopping import Round
 from ..tasks.annotation.store import store_file
+from ..tasks.annotation.tasks import confirm_taken_in, measure_gain, queue_round, take_in_answers
+from ..tasks.crowd.queries import load_crowd
 from ..tasks.crowd.records import Crowd
-from ..tasks.labelling import confirm_taken_in, measure_gain, queue_round, take_in_answers
 from ..tasks.ner import versions
 from ..tasks.ner.corpus import Material
-from ..tasks.warehouse.annotation import load_rounds
-from ..tasks.warehouse.crowd import load_crowd
-from ._consensus import current_consensus
-from ._record import Run, say
-from ._run import WorkspaceFolder, find_workspace, workspace_run
-from ._training import judge, read_material, train_as_before
+from .runtime.record import Run, say
+from .runtime.run import WorkspaceFolder, find_workspace, workspace_run
+from .steps.consensus import current_consensus
+from .steps.training import judge, read_material, train_as_before
 
 NO_PAGE = "Skipped: nothing has been labelled here. Start with `fieldmarks crowd serve`."
 

@@ -4,16 +4,16 @@ from pathlib import Path
 
 from prefect import flow
 
-from ..tasks.errors import UserError
-from ..tasks.extracting import extract_shard, plan_extraction
+from ..tasks.core.errors import UserError
+from ..tasks.core.settings import load_settings
+from ..tasks.ner.queries import add_entities, has_tweets
+from ..tasks.ner.tasks import extract_shard, plan_extraction
 from ..tasks.ner.versions import current_name
-from ..tasks.settings import load_settings
-from ..tasks.warehouse.ner import add_entities, has_tweets
-from ..tasks.warehouse.screening import screen_entities, stored_screen
-from ._record import Run
-from ._run import WorkspaceFolder, workspace_run
-from ._runners import process_count
-from ._shards import run_shards
+from ..tasks.screening.queries import screen_entities, stored_screen
+from .runtime.record import Run
+from .runtime.run import WorkspaceFolder, workspace_run
+from .runtime.runners import process_count
+from .runtime.shards import run_shards
 
 
 @flow

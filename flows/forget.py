@@ -6,10 +6,10 @@ from prefect import flow
 from prefect.states import Completed
 from pydantic import Field
 
-from ..tasks.forgetting import forget_in_history, forget_names
-from ._record import Run
-from ._run import WorkspaceFolder, workspace_run
-from ._tagging import retag_if_tagged
+from ..tasks.forgetting.tasks import forget_in_history, forget_names
+from .runtime.record import Run
+from .runtime.run import WorkspaceFolder, workspace_run
+from .steps.tagging import retag_if_tagged
 
 INBOX = (
     "The files in the inbox are yours, and are left as they are. What was forgotten is not read "

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from ..tasks.crowd.reading import Options
 from ..tasks.crowd.summary import import_counts, import_notes
-from ..tasks.crowdsourcing import import_label_files
-from ._record import Run
-from ._run import WorkspaceFolder, workspace_run
+from ..tasks.crowd.tasks import import_label_files
+from .runtime.record import Run
+from .runtime.run import WorkspaceFolder, workspace_run
 
 
 @flow

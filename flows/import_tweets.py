@@ -6,9 +6,9 @@ from typing import Annotated
 from prefect import flow
 from pydantic import Field
 
-from ._importing import NO_OPTIONS, FileOptions, add_files
-from ._record import Run
-from ._run import WorkspaceFolder, workspace_run
+from .runtime.record import Run
+from .runtime.run import WorkspaceFolder, workspace_run
+from .steps.importing import NO_OPTIONS, FileOptions, add_files
 
 
 @flow

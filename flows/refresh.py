@@ -2,16 +2,16 @@
 
 from prefect import flow
 
-from ..tasks.errors import advice
-from ..tasks.inbox import settled_files
-from ..tasks.sources.members import disk_member
-from ..tasks.warehouse.unimport import taken_back
-from ._fetching import refresh_followed
-from ._importing import add_files
-from ._record import Run
-from ._reporting import renew_report
-from ._run import WorkspaceFolder, workspace_run
-from ._tagging import recipe_as_before, update_tags
+from ..tasks.core.errors import advice
+from ..tasks.forgetting.unimport import taken_back
+from ..tasks.ingest.inbox import settled_files
+from ..tasks.ingest.readers.members import disk_member
+from .runtime.record import Run
+from .runtime.run import WorkspaceFolder, workspace_run
+from .steps.fetching import refresh_followed
+from .steps.importing import add_files
+from .steps.reporting import renew_report
+from .steps.tagging import recipe_as_before, update_tags
 
 TAKEN_BACK = "inbox files left out, as taken back"
 UNREAD = "inbox files that could not be read"

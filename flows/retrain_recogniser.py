@@ -2,11 +2,11 @@
 
 from prefect import flow
 
+from ..tasks.crowd.queries import load_crowd
 from ..tasks.ner import versions
-from ..tasks.warehouse.crowd import load_crowd
-from ._record import Run
-from ._run import WorkspaceFolder, workspace_run
-from ._training import train_as_before
+from .runtime.record import Run
+from .runtime.run import WorkspaceFolder, workspace_run
+from .steps.training import train_as_before
 
 
 @flow

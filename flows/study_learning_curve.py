@@ -6,13 +6,13 @@ from typing import Annotated
 from prefect import flow
 from pydantic import Field
 
-from ..tasks.warehouse.ner import replace_study
-from ._consensus import required_crowd
-from ._record import Run
-from ._run import WorkspaceFolder, workspace_run
-from ._showing import show_study
-from ._training import ConllFiles, Epochs, TestFile, WithCrowd, read_material
-from ._trials import run_trials
+from ..tasks.ner.queries import replace_study
+from .runtime.record import Run
+from .runtime.run import WorkspaceFolder, workspace_run
+from .steps.consensus import required_crowd
+from .steps.showing import show_study
+from .steps.training import ConllFiles, Epochs, TestFile, WithCrowd, read_material
+from .steps.trials import run_trials
 
 
 @flow

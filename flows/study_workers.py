@@ -6,14 +6,14 @@ from typing import Annotated
 from prefect import flow
 from pydantic import Field, PositiveInt
 
-from ..tasks.errors import UserError
-from ..tasks.warehouse.ner import replace_study
-from ._consensus import required_crowd
-from ._record import Run
-from ._run import WorkspaceFolder, workspace_run
-from ._showing import show_study
-from ._training import Epochs, TestFile, read_material
-from ._trials import run_trials
+from ..tasks.core.errors import UserError
+from ..tasks.ner.queries import replace_study
+from .runtime.record import Run
+from .runtime.run import WorkspaceFolder, workspace_run
+from .steps.consensus import required_crowd
+from .steps.showing import show_study
+from .steps.training import Epochs, TestFile, read_material
+from .steps.trials import run_trials
 
 
 @flow
@@ -27,8 +27,8 @@ def study_workers(
     workspace: WorkspaceFolder = None,
 ) -> Run:
     """Retrain without the best workers, then without the worst, and compare F1."""
+    from ..tasks.crowd.plots import plot_removals
     from ..tasks.crowd.removal import ranked_workers, removal_study
-    from ..tasks.ner.plots import plot_removals
 
     with workspace_run(workspace) as run:
         crowd = required_crowd(run)

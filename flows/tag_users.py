@@ -7,13 +7,13 @@ from typing import Annotated
 from prefect import flow
 from pydantic import Field
 
-from ..tasks.errors import UserError
-from ..tasks.settings import Reposts
-from ..tasks.warehouse.settings_check import refuse_empty_range, unknown_names
-from ._importing import NO_OPTIONS, FileOptions, add_files
-from ._record import Run
-from ._run import WorkspaceFolder, workspace_run
-from ._tagging import read_recipe, update_tags
+from ..tasks.core.errors import UserError
+from ..tasks.core.settings import Reposts
+from ..tasks.tagging.queries import refuse_empty_range, unknown_names
+from .runtime.record import Run
+from .runtime.run import WorkspaceFolder, workspace_run
+from .steps.importing import NO_OPTIONS, FileOptions, add_files
+from .steps.tagging import read_recipe, update_tags
 
 
 def setting(meaning: str, **bounds: int) -> object:

@@ -5,10 +5,10 @@ from typing import Annotated
 from prefect import flow
 from pydantic import Field
 
-from ._consensus import required_crowd
-from ._record import Run
-from ._run import WorkspaceFolder, workspace_run
-from ._training import (
+from .runtime.record import Run
+from .runtime.run import WorkspaceFolder, workspace_run
+from .steps.consensus import required_crowd
+from .steps.training import (
     ConllFiles,
     Encoder,
     Epochs,

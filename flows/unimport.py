@@ -6,11 +6,11 @@ from typing import Annotated
 from prefect import flow
 from pydantic import Field
 
-from ..tasks.importing import take_back
+from ..tasks.forgetting.tasks import take_back
 from ..tasks.ner.versions import current_name, learnt_from_crowd
-from ._record import Run
-from ._run import WorkspaceFolder, workspace_run
-from ._tagging import retag_if_tagged
+from .runtime.record import Run
+from .runtime.run import WorkspaceFolder, workspace_run
+from .steps.tagging import retag_if_tagged
 
 
 @flow

@@ -6,8 +6,8 @@ from prefect import flow
 from pydantic import Field
 
 from ..tasks.ner.versions import make_current
-from ._record import Run
-from ._run import WorkspaceFolder, workspace_run
+from .runtime.record import Run
+from .runtime.run import WorkspaceFolder, workspace_run
 
 
 @flow

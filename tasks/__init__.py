@@ -1,1 +1,1 @@
-"""Thin Prefect tasks, over folders of plain functions that do not import Prefect."""
+"""One folder a feature. In each, only `tasks.py` imports Prefect."""

@@ -8,7 +8,7 @@ import pytest
 from fieldmarks.app.prefect_host.address import Address, announce
 from fieldmarks.app.prefect_host.login import new_login
 from fieldmarks.app.prefect_host.server import listen, server_process, use_prefect_home
-from fieldmarks.tasks.warehouse.migrations import migrate
+from fieldmarks.tasks.db.migrations import migrate
 from fieldmarks.tasks.workspace import Workspace
 from tests.serving import FIELDMARKS
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import duckdb
 
-from fieldmarks.tasks.importing import import_files
-from fieldmarks.tasks.recipe import load_recipe
-from fieldmarks.tasks.settings import load_settings
-from fieldmarks.tasks.sources.options import ImportOptions
-from fieldmarks.tasks.tagging import plan_shards, store_tags, tag_shard
-from fieldmarks.tasks.warehouse.publish import publish
+from fieldmarks.tasks.core.settings import load_settings
+from fieldmarks.tasks.db.publish import publish
+from fieldmarks.tasks.ingest.options import ImportOptions
+from fieldmarks.tasks.ingest.tasks import import_files
+from fieldmarks.tasks.tagging.recipe import load_recipe
+from fieldmarks.tasks.tagging.tasks import plan_shards, store_tags, tag_shard
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples/tweets.csv"

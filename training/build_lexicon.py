@@ -12,11 +12,11 @@ import numpy as np
 import polars as pl
 import torch
 
-from fieldmarks.tasks.ranking.lexicon import DATA, VECTOR_STEPS
-from fieldmarks.tasks.ranking.mentions import LONGEST, find_mentions, written
-from fieldmarks.tasks.ranking.tokens import Tokens
 from fieldmarks.tasks.screening.keys import tag_key
 from fieldmarks.tasks.screening.lists import entries
+from fieldmarks.tasks.tagging.lexicon import DATA, VECTOR_STEPS
+from fieldmarks.tasks.tagging.mentions import LONGEST, find_mentions, written
+from fieldmarks.tasks.tagging.tokens import Tokens
 from fieldmarks.tasks.text.hashtags import split_words
 from fieldmarks.tasks.text.language import unigrams
 from fieldmarks.tasks.text.lists import read_lines

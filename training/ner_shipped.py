@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from fieldmarks.tasks.ner.conll import read_labelled
 from fieldmarks.tasks.ner.corpus import Example, certain
 from fieldmarks.tasks.ner.promotion import evaluate
-from fieldmarks.tasks.ner.spans import Sentence, Span, TagSet, spans_of, tags_of
 from fieldmarks.tasks.ner.store import save_model
 from fieldmarks.tasks.ner.training import train
 from fieldmarks.tasks.ner.versions import SHIPPED_FOLDER
+from fieldmarks.tasks.spans.conll import read_labelled
+from fieldmarks.tasks.spans.spans import Sentence, Span, TagSet, spans_of, tags_of
 
 TAGS = TagSet(["LOC", "ORG", "PER", "PRODUCT"])
 RENAMED = {

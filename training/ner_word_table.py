@@ -15,9 +15,9 @@ import wordfreq
 from torch import Tensor
 
 from fieldmarks.tasks.ner.encoder import load_encoder
-from fieldmarks.tasks.ner.tokens import tokenise
 from fieldmarks.tasks.ner.word_table import TABLE
 from fieldmarks.tasks.ner.word_tags import FORMS, run_tagger
+from fieldmarks.tasks.spans.tokens import tokenise
 
 from .corpora import read_timelines
 

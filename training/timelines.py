@@ -4,15 +4,15 @@ from pathlib import Path
 
 import polars as pl
 
-from fieldmarks.tasks.ranking.tokens import Tokens, read_tokens
-from fieldmarks.tasks.recipe import load_recipe
-from fieldmarks.tasks.settings import Settings
-from fieldmarks.tasks.shard_files import read_tweets
-from fieldmarks.tasks.sources.options import ImportOptions
-from fieldmarks.tasks.text.analyse import analyse
-from fieldmarks.tasks.warehouse.migrations import migrate
-from fieldmarks.tasks.warehouse.shards import plan_shards
-from fieldmarks.tasks.warehouse.tweets_from_files import add_files
+from fieldmarks.tasks.core.settings import Settings
+from fieldmarks.tasks.core.shard_files import read_tweets
+from fieldmarks.tasks.db.migrations import migrate
+from fieldmarks.tasks.ingest.importing import add_files
+from fieldmarks.tasks.ingest.options import ImportOptions
+from fieldmarks.tasks.tagging.analyse import analyse
+from fieldmarks.tasks.tagging.queries import plan_shards
+from fieldmarks.tasks.tagging.recipe import load_recipe
+from fieldmarks.tasks.tagging.tokens import Tokens, read_tokens
 from fieldmarks.tasks.workspace import Workspace
 
 from .corpora import read_timelines

@@ -17,10 +17,10 @@ from safetensors.numpy import save_file
 
 from fieldmarks.tasks.judging.sheets import read_sheet
 from fieldmarks.tasks.judging.study import KEY
-from fieldmarks.tasks.ranking.interests import Terms, choose, confidence, describe_terms
-from fieldmarks.tasks.ranking.lexicon import DATA
-from fieldmarks.tasks.ranking.stems import score_stems
 from fieldmarks.tasks.screening.keys import tag_keys
+from fieldmarks.tasks.tagging.interests import Terms, choose, confidence, describe_terms
+from fieldmarks.tasks.tagging.lexicon import DATA
+from fieldmarks.tasks.tagging.stems import score_stems
 
 from .corpora import is_held_out
 from .timelines import tuning_tokens

@@ -7,17 +7,33 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from filelock import Timeout
+from filelock import FileLock, Timeout
 
+from ...tasks.annotation.queries import compare_known
 from ...tasks.annotation.referee import Referee
 from ...tasks.annotation.rules import Rules
-from ...tasks.annotation.stocking import stock
-from ...tasks.annotation.store import open_store
-from ...tasks.errors import advice
-from ...tasks.lifetime import exit_with_parent
+from ...tasks.annotation.stocking import is_empty, top_up
+from ...tasks.annotation.store import Store, open_store
+from ...tasks.core.errors import advice
+from ...tasks.core.lifetime import exit_with_parent
+from ...tasks.db.migrations import migrate
+from ...tasks.forgetting.files import follow_store
 from ...tasks.workspace import Workspace
 
 SHORTEST_REST, LONGEST_REST, REST_AFTER_FAULT = 0.1, 2, 5  # seconds
+
+
+def stock(workspace: Workspace, store: Store, rules: Rules, *, wait: bool = False) -> None:
+    """What the page does for itself: take in imported gold, and draw the first round.
+
+    Unless it is to `wait`, it raises `filelock.Timeout` while a flow has the workspace.
+    """
+    with FileLock(workspace.lock, blocking=wait):
+        migrate(workspace)
+        follow_store(workspace)
+        compare_known(workspace, store)
+        if is_empty(store):
+            top_up(workspace, store, rules)
 
 
 def follow(workspace: Workspace, rules: Rules) -> None:

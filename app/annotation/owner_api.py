@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from ...tasks.annotation import items, overview, workers
 from ...tasks.annotation.rules import Rules
 from ...tasks.annotation.store import Store
-from ...tasks.ner.spans import Span
+from ...tasks.spans.spans import Span
 from .requests import Number, guide, require_secret
 
 

@@ -12,13 +12,13 @@ from filelock import FileLock, Timeout
 
 from ...tasks.annotation.items import apply_rules, count_states, count_unusable_gold
 from ...tasks.annotation.rules import Rules, load_rules, rules_file
-from ...tasks.annotation.stocking import is_empty, stock
+from ...tasks.annotation.stocking import is_empty
 from ...tasks.annotation.store import Store, new_secret, open_store
 from ...tasks.annotation.workers import invite
-from ...tasks.errors import UserError
-from ...tasks.warehouse.migrations import refuse_newer
+from ...tasks.core.errors import UserError
+from ...tasks.db.migrations import refuse_newer
 from ...tasks.workspace import Workspace
-from .background import following
+from .background import following, stock
 from .web import create_app
 
 NO_TWEETS = "There are no tweets to label in {}. Add some with `fieldmarks import FILE`."

@@ -17,7 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...tasks.annotation.rules import Rules
 from ...tasks.annotation.store import Store
-from ...tasks.errors import UserError
+from ...tasks.core.errors import UserError
 from .owner_api import owner_api
 from .worker_api import worker_api
 

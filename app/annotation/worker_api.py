@@ -12,7 +12,7 @@ from ...tasks.annotation import hits, study, workers
 from ...tasks.annotation.items import words_of
 from ...tasks.annotation.rules import Rules
 from ...tasks.annotation.store import Store
-from ...tasks.ner.spans import Span
+from ...tasks.spans.spans import Span
 from .requests import UNKNOWN_LINK, Number, bearer, guide, require_secret
 
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ...tasks.errors import UserError
-from ...tasks.warehouse.results import open_results, rows
+from ...tasks.core.errors import UserError
+from ...tasks.db.results import open_results, rows
 from ..terminal import counted, print_table, printable
 from .options import Count, Here, Limit
 
@@ -69,7 +69,7 @@ def compare(group: str, other: str | None = None, /, *, limit: Limit = 10, works
         group: A file of handles, handles with commas between them, or community:NUMBER.
         other: A second group. By default, everyone else.
     """
-    from ...tasks.warehouse.groups import find_groups
+    from ...tasks.audiences.groups import find_groups
 
     with open_results(workspace) as db:
         first, second, notes = find_groups(db, group, other)

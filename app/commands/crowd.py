@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Literal
 
-from ...tasks.errors import UserError
-from ...tasks.warehouse.results import open_results, rows
+from ...tasks.core.errors import UserError
+from ...tasks.db.results import open_results, rows
 from ..runner import run_flow
 from ..terminal import print_table
 from .labelling_options import Encoder, Epochs, Test, encoder_name, output

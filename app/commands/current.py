@@ -13,8 +13,8 @@ tell = partial(print, file=sys.stderr)
 
 
 def bring_up_to_date(workspace: Workspace) -> None:
-    from ...tasks.warehouse.changing import upgrade
-    from ...tasks.warehouse.in_force import options_to_retag_with
+    from ...tasks.db.in_force import options_to_retag_with
+    from ...tasks.db.migrations import upgrade
     from ..runner import run_flow
 
     if (options := options_to_retag_with(workspace)) is not None:
@@ -29,10 +29,10 @@ def current_results(workspace: Workspace, path: Path) -> Iterator[tuple[Any, Any
 
     If that is in the workspace, runs wait: one might forget a user who is being written.
     """
-    from ...tasks.locking import locked
-    from ...tasks.reports.outputs import Outputs
-    from ...tasks.warehouse.in_force import permit
-    from ...tasks.warehouse.results import open_results
+    from ...tasks.core.locking import locked
+    from ...tasks.core.outputs import Outputs
+    from ...tasks.db.in_force import permit
+    from ...tasks.db.results import open_results
 
     bring_up_to_date(workspace)
     is_inside = workspace.lock.exists() and path.resolve().is_relative_to(workspace.root)

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, get_args
 
 from cyclopts import Parameter, Token
 
-from ...tasks.errors import UserError
-from ...tasks.warehouse.results import find_users
+from ...tasks.core.errors import UserError
+from ...tasks.db.results import find_users
 from .current import current_results, tell
 from .options import Here
 

@@ -46,7 +46,8 @@ def fetch(
         refresh_budget: The most dollars that daily refreshes may spend from now on, in all.
     """
     if not file and len(handles) == 1 and handles[0].lower().endswith(LIST_SUFFIXES):
-        handles, file = (), Path(handles[0])
+        file = Path(handles[0])
+        handles = handles[1:]
     who = {"platform": platform, "handles": list(handles), "handles_file": if_given(file)}
     how = {"limit": limit, "budget": budget, "refresh_budget": refresh_budget, "unfollow": unfollow}
     if run_flow("fetch_tweets", workspace, (), **who, **how).counts.get("tweets fetched"):

@@ -4,8 +4,8 @@ from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...tasks.errors import UserError
-from ...tasks.warehouse.results import find_users, rows
+from ...tasks.core.errors import UserError
+from ...tasks.db.results import find_users, rows
 from ..terminal import counted, print_table, printable
 from .current import current_results
 from .options import Count, Here
@@ -40,22 +40,22 @@ def sample(
         handles: Draw only from these users.
         tags: Other tools' tags to pool: tables of handle, rank and tag.
     """
+    from ...tasks.core.outputs import Outputs
     from ...tasks.judging.study import SHEET, TWEETS, outside_tags, pool, reading, write_study
-    from ...tasks.reports.outputs import Outputs
 
     draw = {"users": users, "seed": seed, "fewest_tweets": min_tweets}
     with current_results(workspace, folder) as (db, permit):
         among = [user["user_id"] for name in handles or [] for user in find_users(db, name)]
-        drawn = rows(db, "results/judge_users", among=among, **draw)
+        drawn = rows(db, "judging/users", among=among, **draw)
         user_ids = [user["user_id"] for user in drawn]
-        if not (pooled := rows(db, "results/judge_tags", user_ids=user_ids)):
+        if not (pooled := rows(db, "judging/tags", user_ids=user_ids)):
             raise UserError("No tagged English user fits. Run `fieldmarks tag`, or ask for less.")
         for path in tags or []:
             if any(tag["method"] == path.stem for tag in pooled):
                 raise UserError(f"There is already a method {path.stem}. Rename {path.name}.")
             pooled += outside_tags(path, drawn)
         write_study(folder, drawn, items := pool(drawn, pooled, seed))
-        text = reading(drawn, rows(db, "results/judge_tweets", user_ids=user_ids))
+        text = reading(drawn, rows(db, "judging/tweets", user_ids=user_ids))
         # The sheet and the key are needed to score people's work. The tweets must be forgettable.
         as_written = permit._replace(lists="", keep_sensitive=False)
         with Outputs.of(workspace).writing(folder / TWEETS, as_written) as draft:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ...tasks.errors import UserError
+from ...tasks.core.errors import UserError
 from .options import Count
 
 ENCODER = "A Hugging Face encoder, such as FacebookAI/roberta-base: more accurate, far slower."

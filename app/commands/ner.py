@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ...tasks.errors import UserError
+from ...tasks.core.errors import UserError
 from ...tasks.ner import versions
 from ..runner import run_flow
 from ..terminal import print_table, printable
@@ -48,9 +48,9 @@ def predict(file: Path, /, *, out: Path | None = None, model: Model = "", worksp
         file: A token a line, and a blank line between sentences.
         out: Write the result here, instead of printing it.
     """
-    from ...tasks.ner.conll import format_like, read_conll
-    from ...tasks.ner.files import write_text
     from ...tasks.ner.store import load_model
+    from ...tasks.spans.conll import format_like, read_conll
+    from ...tasks.spans.files import write_text
 
     [path], out = existing([file]), output(out)
     if out == path:
@@ -74,7 +74,8 @@ def evaluate(
     card = versions.read_card(folder)
     scores = [score.values() for score in card["scores"]]
     if files:
-        from ...tasks.ner import conll, promotion, store
+        from ...tasks.ner import promotion, store
+        from ...tasks.spans import conll
 
         sentences = [x for path in existing(files) for x in conll.read_labelled(path)]
         scores = promotion.evaluate(store.load_model(folder), sentences)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...tasks.errors import UserError
+from ...tasks.core.errors import UserError
 from ...tasks.reports.defaults import MOST_USERS, report_path, whose_report
 from .current import current_results
 from .options import Count, Here
@@ -15,9 +15,9 @@ def report(*, out: Path | None = None, users: Count = MOST_USERS, workspace: Her
         out: The .html file to write. By default it goes in the workspace's reports.
         users: Give pages to at most this many users, those with most tweets.
     """
-    from ...tasks.reports.outputs import Outputs
+    from ...tasks.core.outputs import Outputs
     from ...tasks.reports.page import write_page
-    from ...tasks.warehouse.report import read_contents
+    from ...tasks.reports.queries import read_contents
 
     path = out.expanduser() if out else report_path(workspace)
     if path.suffix.lower() not in (".html", ".htm"):

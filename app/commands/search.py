@@ -1,7 +1,7 @@
 """`fieldmarks search`."""
 
-from ...tasks.errors import UserError
-from ...tasks.warehouse.results import open_results, rows
+from ...tasks.core.errors import UserError
+from ...tasks.db.results import open_results, rows
 from ..terminal import counted, printable
 from .options import Here, Limit
 

@@ -3,7 +3,7 @@
 from textwrap import shorten
 from typing import Any, Literal, get_args
 
-from ...tasks.warehouse.results import find_users, open_results, rows
+from ...tasks.db.results import find_users, open_results, rows
 from ..terminal import counted, print_table, printable
 from .options import Here, User
 
@@ -23,7 +23,7 @@ def show(
     """
     with open_results(workspace) as db:
         for user in find_users(db, handle):
-            tags = rows(db, "results/user_tags", user_id=user["user_id"])
+            tags = rows(db, "tagging/user_tags", user_id=user["user_id"])
             by_method = {
                 name: [tag for tag in tags if tag["method"] == name] for name in get_args(Method)
             }
@@ -31,10 +31,10 @@ def show(
             if method in ("tfidf", "textrank"):
                 print_scores(by_method[method])
                 continue
-            evidence = rows(db, "results/user_evidence", user_id=user["user_id"])
+            evidence = rows(db, "tagging/user_evidence", user_id=user["user_id"])
             print_interests(by_method["interests"], evidence, user, tweets)
             if tags and not method:
-                print_paper_methods(by_method, rows(db, "results/english_users")[0]["users"])
+                print_paper_methods(by_method, rows(db, "tagging/english_users")[0]["users"])
 
 
 def describe(user: Row) -> list[str]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...tasks.warehouse.results import find_users, open_results, rows
+from ...tasks.db.results import find_users, open_results, rows
 from ..terminal import print_table, printable
 from .options import Here, User
 from .show import NOT_TAGGED

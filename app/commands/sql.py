@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ...tasks.warehouse.results import open_results
+from ...tasks.db.results import open_results
 from ..terminal import print_table
 from .options import Here
 

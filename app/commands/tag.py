@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeVar
 
 from cyclopts import Parameter
 
-from ...tasks.warehouse.results import open_results, rows
+from ...tasks.db.results import open_results, rows
 from ...tasks.workspace import Workspace
 from ..runner import run_flow
 from ..terminal import printable
@@ -13,7 +13,7 @@ from .imports import Reading, import_options
 from .options import Count, Day, Here, existing, given, if_given
 
 T = TypeVar("T")
-PRELOAD = ("fieldmarks.tasks.text.compact_tagger", "fieldmarks.tasks.ranking.shard")
+PRELOAD = ("fieldmarks.tasks.text.compact_tagger", "fieldmarks.tasks.tagging.shard")
 Setting = Annotated[T, Parameter(group="Until the next tag, in place of settings.toml")]
 
 
@@ -53,7 +53,7 @@ def tag(
 
 def print_sample(workspace: Workspace) -> None:
     with open_results(workspace) as db:
-        users = rows(db, "results/sample_tags")
+        users = rows(db, "tagging/sample_tags")
     width = max((len(user["handle"]) for user in users), default=0)
     lines = [f"  {user['handle']:<{width}}  {', '.join(user['tags'])}" for user in users]
     print("", *map(printable, lines), sep="\n")

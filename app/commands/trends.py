@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from ...tasks.warehouse.results import find_users, open_results, rows
+from ...tasks.db.results import find_users, open_results, rows
 from ..terminal import print_table, printable
 from .options import Here, Limit, Start
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from ...tasks.errors import UserError
+from ...tasks.core.errors import UserError
 from ...tasks.workspace import Workspace
 from .login import write_privately
 

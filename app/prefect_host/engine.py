@@ -8,7 +8,7 @@ import runpy
 import shlex
 import sys
 
-from ...tasks.lifetime import collect_seldom, exit_soon_after_sigterm
+from ...tasks.core.lifetime import collect_seldom, exit_soon_after_sigterm
 
 # With -P, a file in the folder where runs start cannot pass for a module.
 COMMAND = shlex.join([sys.executable, "-P", "-m", __name__])

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from ...tasks.errors import UserError
+from ...tasks.core.errors import UserError
 from ...tasks.workspace import Workspace
 
 AUTH = "FIELDMARKS_PREFECT_AUTH"

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import Pipe, wait
 
-from ...tasks.errors import UserError
+from ...tasks.core.errors import UserError
 from ...tasks.workspace import VARIABLE, Workspace
 from .address import Address, announce
 from .login import chosen_login, how_to_log_in, kept_login
@@ -18,8 +18,8 @@ USUAL_PORT = 4200
 
 def prepare(workspace: Workspace) -> None:
     """Refuse a newer workspace before anything is started, and lay out a new one."""
-    from ...tasks.settings import write_templates
-    from ...tasks.warehouse.migrations import refuse_newer
+    from ...tasks.core.settings import write_templates
+    from ...tasks.db.migrations import refuse_newer
 
     refuse_newer(workspace)
     workspace.prefect_home.mkdir(parents=True, exist_ok=True)

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
-from ...tasks.errors import UserError
-from ...tasks.lifetime import collect_seldom, ctrl_c_held, exit_with_parent
+from ...tasks.core.errors import UserError
+from ...tasks.core.lifetime import collect_seldom, ctrl_c_held, exit_with_parent
 from .address import Address
 from .guard import guarded
 from .retrying import retrying

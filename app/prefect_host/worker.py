@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...tasks.lifetime import GRACE, ctrl_c_held, exit_with_parent
+from ...tasks.core.lifetime import GRACE, ctrl_c_held, exit_with_parent
 
 
 def run_worker(pool: str) -> None:

@@ -49,7 +49,7 @@ INSERT INTO internal.sightings FROM seen;
 -- One row per file that was taken back, which the daily refresh then leaves in the inbox.
 CREATE TABLE internal.taken_back (sha256 VARCHAR NOT NULL);
 
--- sql/forget/learn.sql describes the kinds of hash.
+-- sql/db/forgotten/learn.sql describes the kinds of hash.
 ALTER TABLE internal.forgotten ADD COLUMN posted_at TIMESTAMPTZ;
 
 -- One row per time that stored text was removed for good.

@@ -6,8 +6,8 @@ import time
 from collections.abc import Mapping, Sequence
 from sqlite3 import Row
 
-from ..errors import UserError
-from ..ner.spans import Span
+from ..core.errors import UserError
+from ..spans.spans import Span
 from .items import checked
 from .rules import Rules
 from .store import Store, statement

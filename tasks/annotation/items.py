@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from sqlite3 import Row
 from typing import Literal, NamedTuple, get_args
 
+from ..core.errors import UserError
 from ..crowd.labels import item_id
-from ..errors import UserError
-from ..ner.spans import Span
-from ..ner.tokens import Offsets, locate, tokenise
+from ..spans.spans import Span
+from ..spans.tokens import Offsets, locate, tokenise
 from .renaming import carry_over
 from .rules import Rules
 from .store import Store

@@ -2,7 +2,7 @@
 
 import json
 
-from ..errors import UserError
+from ..core.errors import UserError
 from .rules import Rules
 from .store import Store, statement
 

@@ -2,15 +2,13 @@
 
 import re
 import shutil
-import tomllib
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from ..errors import UserError
-from ..ner.spans import MOST_LABELS
-from ..sources.text_file import read_text
+from ..core.toml_file import load_toml
+from ..spans.spans import MOST_LABELS
 from ..workspace import Workspace
 
 TEMPLATE = Path(__file__).with_name("annotation.toml")
@@ -82,17 +80,7 @@ def load_rules(workspace: Workspace) -> Rules:
     """The workspace's rules. Its file is written first if it is missing."""
     if not (path := rules_file(workspace)).exists():
         shutil.copyfile(TEMPLATE, path)
-    try:
-        return Rules(**tomllib.loads(read_text(path, largest_mb=1)))
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{path}: {error}. Text values need double quotes.") from error
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = [part if isinstance(part, str) else f"number {part + 1}" for part in first["loc"]]
-        problem = first["msg"].removeprefix("Value error, ")
-        if first["type"] == "extra_forbidden":
-            problem = "No such setting here. Settings go above the first [[labels]]"
-        raise UserError(": ".join([str(path), *where, f"{problem}."])) from error
+    return load_toml(path, Rules)
 
 
 def example_pieces(example: str) -> list[tuple[str, str | None]]:

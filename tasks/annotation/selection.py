@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from ..ner.spans import Floats
+from ..spans.spans import Floats
 from .duplicates import Distinct
 
 Tokens = Sequence[str]

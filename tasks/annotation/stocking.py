@@ -2,14 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from filelock import FileLock
-
-from ..ner.spans import Floats
-from ..ner.tokens import tokenise
-from ..warehouse import annotation as warehouse
-from ..warehouse.forget_files import follow_store
-from ..warehouse.migrations import migrate
+from ..spans.spans import Floats
+from ..spans.tokens import tokenise
 from ..workspace import Workspace
+from . import queries
 from .items import count_states, enqueue
 from .rules import Rules
 from .selection import Tokens, choose
@@ -31,22 +27,9 @@ def room(store: Store, rules: Rules) -> int:
 
 def top_up(workspace: Workspace, store: Store, rules: Rules, read: Marginals | None = None) -> int:
     """Fill the queue by a recogniser's doubts, or at random, and count what was added."""
-    taken = {*store.column("SELECT text FROM items"), *warehouse.labelled_texts(workspace)}
-    pool = warehouse.candidates(workspace, taken, seed=len(taken))
+    taken = {*store.column("SELECT text FROM items"), *queries.labelled_texts(workspace)}
+    pool = queries.candidates(workspace, taken, seed=len(taken))
     tweets = [tokenise(tweet.text) for tweet in pool]
     marginals = read(tweets) if read and pool else None
     chosen = choose(tweets, marginals, map(tokenise, taken), room(store, rules))
     return enqueue(store, [pool[number] for number in chosen])
-
-
-def stock(workspace: Workspace, store: Store, rules: Rules, *, wait: bool = False) -> None:
-    """What the page does for itself: take in imported gold, and draw the first round.
-
-    Unless it is to `wait`, it raises `filelock.Timeout` while a flow has the workspace.
-    """
-    with FileLock(workspace.lock, blocking=wait):
-        migrate(workspace)
-        follow_store(workspace)
-        warehouse.compare_known(workspace, store)
-        if is_empty(store):
-            top_up(workspace, store, rules)

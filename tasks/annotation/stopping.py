@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..ner.spans import Span
+from ..spans.spans import Span
 
 Outcome = Literal["queued", "flat", "budget", "exhausted"]
 Found = Sequence[Sequence[Span]]

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ...sql import query
-from ..errors import UserError
+from ..core.errors import UserError
 from ..workspace import Workspace
 
 VERSION = 2

@@ -4,7 +4,7 @@ from sqlite3 import Row
 from typing import Literal
 from urllib.parse import parse_qs, quote, urlsplit
 
-from ..errors import UserError
+from ..core.errors import UserError
 from .rules import Rules
 from .store import Store, new_secret
 from .workers import PARTICIPANT_PREFIX, tidy

@@ -2,7 +2,7 @@
 
 from sqlite3 import Row
 
-from ..errors import UserError
+from ..core.errors import UserError
 from .hits import held_by, release
 from .store import Store, new_secret
 

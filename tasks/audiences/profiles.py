@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from ..ranking.lexicon import load_lexicon
 from ..screening.keys import tag_key, tag_keys
 from ..screening.screen import Screen
+from ..tagging.lexicon import load_lexicon
 
 # A word needs this chance of naming an interest to be a topic.
 LEAST_TOPIC = 0.3

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from ..ner.spans import Floats
+from ..spans.spans import Floats
 from .graph import Marks, WorkerGraph
 from .records import Scoring
 from .worker_agree import span_similarity, worker_agree

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from ..errors import UserError
-from ..ner.spans import Span
-from ..ner.tokens import Offsets, locate, tokenise
+from ..core.errors import UserError
+from ..spans.spans import Span
+from ..spans.tokens import Offsets, locate, tokenise
 from .labels import Item, Labels, Verdict, item_id
 from .placing import Unplaceable, on_tokens, place, utf16_lead
 from .submissions import Submission

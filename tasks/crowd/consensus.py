@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..ner.corpus import Corpus, Example
-from ..ner.lattice import Entity, Lattice
-from ..ner.spans import Floats, Sentence, Span, TagSet
+from ..spans.lattice import Entity, Lattice
+from ..spans.spans import Floats, Sentence, Span, TagSet
 from .agreement import WorkerScore
 from .error_model import ErrorModel
 from .records import Crowd, Method

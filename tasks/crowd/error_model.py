@@ -8,7 +8,7 @@ missing a whole name is one mistake rather than one a token, and starting late d
 import numpy as np
 from scipy import sparse
 
-from ..ner.spans import Floats
+from ..spans.spans import Floats
 from .votes import Votes
 
 # More rounds raise the likelihood but not the accuracy: EM drifts towards shared mistakes.

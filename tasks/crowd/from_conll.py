@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..errors import UserError
-from ..ner.conll import NO_ANSWER, Conll, require_tags
-from ..ner.spans import spans_of
-from ..ner.tokens import locate, to_characters
+from ..core.errors import UserError
+from ..spans.conll import NO_ANSWER, Conll, require_tags
+from ..spans.spans import spans_of
+from ..spans.tokens import locate, to_characters
 from .submissions import Mark, Submission
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..errors import UserError
+from ..core.errors import UserError
 from .submissions import TEXT_NAMES, Submission, first_of, identifier, marks_of, plain
 
 Record = dict[str, Any]

@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..errors import UserError
+from ..core.errors import UserError
 from .submissions import TEXT_NAMES, Mark, Status, Submission, first_of, identifier, marks_of, plain
 
 Row = tuple[str, dict[str, Any]]  # where it is, and its cells

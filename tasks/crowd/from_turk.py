@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..errors import UserError
+from ..core.errors import UserError
 from .submissions import TEXT_NAMES, Status, Submission, first_of, identifier, marks_of, plain
 
 ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z]+);", re.IGNORECASE)

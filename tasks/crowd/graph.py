@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from ..errors import UserError
-from ..ner.spans import Span, tags_of
+from ..core.errors import UserError
+from ..spans.spans import Span, tags_of
 from .records import Answer, Crowd
 
 REACH = 25  # an answer is compared with this many on each side of it, so with all on a usual item

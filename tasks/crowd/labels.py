@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ..ner.spans import Span
-from ..ner.tokens import Offsets
+from ..spans.spans import Span
+from ..spans.tokens import Offsets
 from .submissions import Status
 
 

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from ..ner.spans import Span
-from ..ner.tokens import Offsets, to_tokens
+from ..spans.spans import Span
+from ..spans.tokens import Offsets, to_tokens
 from .submissions import Mark
 
 NEARBY = 20  # characters that a quoted span may have drifted, if its text occurs several times

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import UserError
-from ..ner.conll import parse_conll
-from ..ner.files import blaming, contents, describe
+from ..core.errors import UserError
+from ..spans.conll import parse_conll
+from ..spans.files import blaming, contents, describe
 from .checking import check
 from .from_conll import conll_submissions
 from .from_label_studio import is_label_studio, label_studio_submissions

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ..ner.spans import Span, labels_in
+from ..spans.spans import Span, labels_in
 
 Scoring = Literal["trust", "worker-agree", "worker-agree-tokens"]
 Method = Literal["full", "sequence", "weighted", "majority"]

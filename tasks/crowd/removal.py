@@ -5,8 +5,8 @@ from functools import partial
 from statistics import mean
 from typing import NamedTuple
 
-from ..ner.spans import Sentence
 from ..ner.trials import RunTrials, trained_f1
+from ..spans.spans import Sentence
 from .agreement import WorkerScore, score_workers
 from .consensus import aggregate
 from .graph import WorkerGraph

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from ..errors import UserError
-from ..ner.tokens import Offsets
+from ..core.errors import UserError
+from ..spans.tokens import Offsets
 
 Status = Literal["answered", "skipped", "rejected", "unreadable"]
 TEXT_NAMES = ["text", "tweet", "tweettext", "fulltext", "sentence", "passage", "content", "post"]

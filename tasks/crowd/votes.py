@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from scipy import sparse
 
-from ..ner.lattice import Lattice
-from ..ner.spans import Floats, TagSet
+from ..spans.lattice import Lattice
+from ..spans.spans import Floats, TagSet
 from .agreement import WorkerScore
 from .records import Crowd
 

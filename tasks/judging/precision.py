@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import UserError
-from ..ranking.shard import ENOUGH_TWEETS
+from ..core.errors import UserError
+from ..tagging.shard import ENOUGH_TWEETS
 from .study import Row
 
 DEPTHS = (1, 3, 5, 10)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import UserError
-from ..sources.text_file import read_rows
+from ..core.errors import UserError
+from ..ingest.readers.sheets import read_rows
 from .study import Row
 
 VERDICTS = {

@@ -8,10 +8,10 @@ from typing import Any
 
 import polars as pl
 
-from ..errors import UserError
+from ..core.errors import UserError
+from ..core.handles import bare_name
+from ..ingest.readers.sheets import read_rows
 from ..reports.writers import write_csv
-from ..sources.services.handles import bare_name
-from ..sources.text_file import read_rows
 
 Row = dict[str, Any]
 KEY, SHEET, TWEETS = "key.json", "sheet.csv", "tweets.txt"

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import UserError
-from .conll import read_labelled
-from .files import describe
-from .spans import Floats, Sentence, TagSet, labels_in
+from ..core.errors import UserError
+from ..spans.conll import read_labelled
+from ..spans.files import describe
+from ..spans.spans import Floats, Sentence, TagSet, labels_in
 
 HELD_OUT_SHARE, MOST_HELD_OUT = 0.1, 400
 # Labels less reliable than this are not fit to judge a model by.

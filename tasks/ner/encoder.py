@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..errors import UserError
+from ..core.errors import UserError
+from ..spans.spans import Ints
 from .features import CONTEXT_WIDTH, Features, dense_width
-from .spans import Ints
 
 PIECES_PER_WORD, WINDOW = 8, 250
 FROZEN_SHARE = 1 / 3

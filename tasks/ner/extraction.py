@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from .lattice import Entity
+from ..spans.lattice import Entity
+from ..spans.tokens import locate, to_characters, tokenise
 from .recogniser import Recogniser
-from .tokens import locate, to_characters, tokenise
 
 ROW = {
     "tweet_id": str,

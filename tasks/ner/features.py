@@ -11,9 +11,9 @@ import pyarrow as pa
 import torch
 from torch import Tensor
 
+from ..spans.lattice import Lattice
+from ..spans.spans import Ints
 from ..text.coded import Coded, as_arrow
-from .lattice import Lattice
-from .spans import Ints
 from .word_table import load_word_table
 from .word_tags import UPOS, parts_of_speech
 

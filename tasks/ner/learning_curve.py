@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..spans.spans import Sentence
 from .corpus import Corpus
-from .spans import Sentence
 from .trials import RunTrials, trained_f1
 
 SHARES = (1 / 8, 1 / 4, 1 / 2, 1)

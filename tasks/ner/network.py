@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ..spans.spans import Ints
 from .features import BUCKETS, CONTEXT_WIDTH, Features, dense_width
-from .spans import Ints
 
 SPELLING, WORD, MEMORY = 24, 96, 64
 DROPOUT, FEATURE_DROPOUT, SPELLING_DROPOUT = 0.45, 0.15, 0.7

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from .conll import read_labelled
+from ..spans.conll import read_labelled
+from ..spans.scoring import Score, score_labels
+from ..spans.spans import Sentence
 from .recogniser import Recogniser
-from .scoring import Score, score_labels
-from .spans import Sentence
 from .store import load_model
 from .versions import HELD_OUT, SHIPPED_FOLDER
 

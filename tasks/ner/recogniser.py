@@ -6,11 +6,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ..spans.lattice import Entity, Lattice
+from ..spans.spans import Floats, Ints, Span, TagSet
 from .encoder import EncoderNetwork
 from .features import Features, featurise
-from .lattice import Entity, Lattice
 from .network import WordNetwork
-from .spans import Floats, Ints, Span, TagSet
 
 Tokens = Sequence[Sequence[str]]
 # F1 is best when a span is marked at somewhat less than even odds.

@@ -7,7 +7,7 @@ from typing import Any
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from ..errors import UserError
+from ..core.errors import UserError
 from .encoder import EncoderNetwork
 from .recogniser import Recogniser
 from .versions import CARD, ENCODER, FORMAT, WEIGHTS, read_card

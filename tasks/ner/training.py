@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from ..spans.lattice import Lattice
+from ..spans.spans import Ints
 from .corpus import Example
 from .features import featurise
-from .lattice import Lattice
 from .recogniser import Recogniser, batches
-from .spans import Ints
 
 
 class Schedule(NamedTuple):

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from ..spans.spans import Sentence
 from .corpus import Corpus
 from .promotion import evaluate
-from .spans import Sentence
 from .training import train
 
 Trial = Callable[[], float]

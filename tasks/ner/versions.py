@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from ..errors import UserError
-from ..whole_files import rewrite
+from ..core.errors import UserError
+from ..core.whole_files import rewrite
 from ..workspace import Workspace
 
 # Raise this whenever the features, the word table or the network change.

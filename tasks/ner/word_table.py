@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import regex
 
-from .spans import Floats, Ints
+from ..spans.spans import Floats, Ints
 
 DATA = Path(__file__).parent / "data"
 TABLE = DATA / "words.npz"

@@ -6,9 +6,9 @@ Tagging each token in its sentence was no more accurate, and far slower.
 import numpy as np
 import polars as pl
 
+from ..spans.spans import Ints
 from ..text.coded import Coded, as_arrow
 from ..text.tagger import load_tagger
-from .spans import Ints
 from .word_table import WordTable
 
 UPOS = "ADJ ADP ADV AUX CCONJ DET NOUN NUM PART PRON PROPN PUNCT VERB".split()

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from ..core.outputs import Outputs
 from ..workspace import Workspace
-from .outputs import Outputs
 
 # About 2 kB each, so that the file still opens at once.
 MOST_USERS = 20_000

@@ -9,12 +9,12 @@ from typing import Any
 
 import polars as pl
 
-from ..errors import UserError
-from ..warehouse.connection import Connection
-from ..warehouse.export import read_table
+from ..core.errors import UserError
+from ..core.outputs import Outputs, Permit
+from ..db.connection import Connection
 from ..workspace import Workspace
-from .outputs import Outputs, Permit
 from .pseudonyms import Veil, secret_key
+from .queries import read_table
 from .writers import Table, write_csv, write_parquet, write_workbook
 
 NOTICE = "ABOUT.txt"

@@ -10,8 +10,8 @@ from pathlib import Path
 import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ..warehouse.report import Contents
 from . import charts
+from .queries import Contents
 
 ASSETS = Path(__file__).with_name("assets")
 SCRIPTS = ("dom.js", "drawings.js", "user.js", "report.js")

@@ -9,7 +9,7 @@ from tempfile import NamedTemporaryFile
 
 import polars as pl
 
-from ..errors import UserError
+from ..core.errors import UserError
 from ..screening.keys import squash
 from ..text.hashtags import split_words
 from ..workspace import Workspace

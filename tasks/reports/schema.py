@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import Any
 
-from ..warehouse.catalogue import read_catalogue
+from ..db.catalogue import read_catalogue
 
 Row = dict[str, Any]
 HEAD = """# Schema

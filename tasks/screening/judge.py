@@ -88,7 +88,7 @@ def judge(words: Words, own: dict[str, list[str]]) -> pl.DataFrame:
     if any(own.values()):
         named, allowed = find_listed(words, index(listed(own)))
         why = pl.format("'{}' is under [{}] in your sensitive.txt", "entry", "section")
-        columns = {"first": "start", "why": why, "is_sensitive": pl.col("section") != ALLOW}
+        columns = {"first": pl.col("start"), "why": why, "is_sensitive": pl.col("section") != ALLOW}
         untouched = found.filter(reach(allowed, "last") <= pl.col("first")).drop("last")
         found = pl.concat([named.select(**columns), untouched, allowed.select(**columns)])
     text = pl.Series(words.text_of(found["first"].to_numpy()), dtype=pl.UInt32)

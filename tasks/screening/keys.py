@@ -1,7 +1,7 @@
 """One key for the ways of writing one thing.
 
 The macro `internal.singular` repeats the rule, since published results must search without Python.
-tests/test_keys.py holds the two equal.
+tests/screening/test_keys.py holds the two equal.
 """
 
 import polars as pl

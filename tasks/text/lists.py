@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import UserError
-from ..sources.text_file import read_text
+from ..core.errors import UserError
+from ..core.text_file import read_text
 
 DATA = Path(__file__).parent / "data"
 

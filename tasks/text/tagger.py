@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 import pyarrow as pa
 
-from ..errors import UserError
+from ..core.errors import UserError
 from .coded import Coded, as_arrow
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from string import ascii_lowercase
 
 from fieldmarks.tasks.annotation import hits, items, workers
 from fieldmarks.tasks.annotation.rules import TEMPLATE, rules_file
-from fieldmarks.tasks.ner.spans import Span
-from fieldmarks.tasks.sources.options import ImportOptions
-from fieldmarks.tasks.warehouse.tweets_from_files import add_files
+from fieldmarks.tasks.ingest.importing import add_files
+from fieldmarks.tasks.ingest.options import ImportOptions
+from fieldmarks.tasks.spans.spans import Span
 from tests.corpus import timelines, write_csv
 
 NAMES = {"Ada": "PER", "Tobi": "PER", "Wren": "PER", "Gullwick": "LOC", "Marlby": "LOC"}

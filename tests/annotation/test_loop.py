@@ -5,20 +5,20 @@ import shutil
 
 import pytest
 
+from fieldmarks.app.annotation.background import stock
 from fieldmarks.flows.continue_labelling import continue_labelling
 from fieldmarks.flows.forget import forget
-from fieldmarks.tasks import labelling
 from fieldmarks.tasks.annotation import hits, items
+from fieldmarks.tasks.annotation import tasks as labelling
+from fieldmarks.tasks.annotation.queries import compare_known, page_labels, take_in
 from fieldmarks.tasks.annotation.rules import load_rules
-from fieldmarks.tasks.annotation.stocking import stock
 from fieldmarks.tasks.annotation.store import open_store, store_file
+from fieldmarks.tasks.core.errors import UserError
+from fieldmarks.tasks.crowd.queries import add_labels, load_crowd
 from fieldmarks.tasks.crowd.reading import Options, read_labels
-from fieldmarks.tasks.errors import UserError
+from fieldmarks.tasks.forgetting.unimport import unimport
 from fieldmarks.tasks.ner import promotion, versions
-from fieldmarks.tasks.ner.spans import Span
-from fieldmarks.tasks.warehouse.annotation import compare_known, page_labels, take_in
-from fieldmarks.tasks.warehouse.crowd import add_labels, load_crowd
-from fieldmarks.tasks.warehouse.unimport import unimport
+from fieldmarks.tasks.spans.spans import Span
 from tests.annotation.project import (
     answer,
     honest,

@@ -9,12 +9,12 @@ from playwright.sync_api import expect
 
 from fieldmarks.flows.continue_labelling import continue_labelling
 from fieldmarks.tasks.annotation import items, workers
+from fieldmarks.tasks.annotation.queries import take_in
 from fieldmarks.tasks.annotation.rules import load_rules, rules_file
 from fieldmarks.tasks.annotation.store import open_store
-from fieldmarks.tasks.ner.scoring import f1
+from fieldmarks.tasks.db.publish import publish
 from fieldmarks.tasks.ner.store import load_model
-from fieldmarks.tasks.warehouse.annotation import take_in
-from fieldmarks.tasks.warehouse.publish import publish
+from fieldmarks.tasks.spans.scoring import f1
 from tests.annotation.browsing import (
     DESKTOP,
     PHONE,

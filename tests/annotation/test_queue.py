@@ -11,8 +11,8 @@ import pytest
 from fieldmarks.tasks.annotation import hits, items, study, workers
 from fieldmarks.tasks.annotation.rules import load_rules, rules_file
 from fieldmarks.tasks.annotation.store import open_store, store_file
-from fieldmarks.tasks.errors import UserError
-from fieldmarks.tasks.ner.spans import Span, labels_in
+from fieldmarks.tasks.core.errors import UserError
+from fieldmarks.tasks.spans.spans import Span, labels_in
 from tests.annotation.project import (
     answer,
     fill,

@@ -6,15 +6,15 @@ import pytest
 
 from benchmarks.annotation_workers import SPAMMERS
 from fieldmarks.tasks.annotation import items, workers
+from fieldmarks.tasks.annotation.queries import take_in
 from fieldmarks.tasks.annotation.referee import Referee
 from fieldmarks.tasks.annotation.rules import load_rules
 from fieldmarks.tasks.annotation.store import open_store
 from fieldmarks.tasks.crowd.agreement import score_workers
 from fieldmarks.tasks.crowd.consensus import aggregate
 from fieldmarks.tasks.crowd.graph import WorkerGraph
-from fieldmarks.tasks.ner.spans import Sentence
-from fieldmarks.tasks.warehouse.annotation import take_in
-from fieldmarks.tasks.warehouse.crowd import load_crowd
+from fieldmarks.tasks.crowd.queries import load_crowd
+from fieldmarks.tasks.spans.spans import Sentence
 from tests.annotation.project import fill, honest, idle, make_gold, rename, work
 
 

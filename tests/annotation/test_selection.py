@@ -8,9 +8,9 @@ import pytest
 from fieldmarks.tasks.annotation.duplicates import ALIKE, Distinct
 from fieldmarks.tasks.annotation.selection import choose
 from fieldmarks.tasks.annotation.stopping import Round, has_flattened, lead
-from fieldmarks.tasks.ner.scoring import f1
-from fieldmarks.tasks.ner.spans import Span
-from fieldmarks.tasks.ner.tokens import tokenise
+from fieldmarks.tasks.spans.scoring import f1
+from fieldmarks.tasks.spans.spans import Span
+from fieldmarks.tasks.spans.tokens import tokenise
 
 
 def chosen(texts, count, known=()):

@@ -11,9 +11,9 @@ from filelock import FileLock
 
 from fieldmarks.app.cli import main
 from fieldmarks.tasks.annotation.store import open_store
+from fieldmarks.tasks.crowd.queries import add_labels
 from fieldmarks.tasks.crowd.reading import Options, read_labels
-from fieldmarks.tasks.warehouse.crowd import add_labels
-from fieldmarks.tasks.warehouse.migrations import migrate
+from fieldmarks.tasks.db.migrations import migrate
 from fieldmarks.tasks.workspace import Workspace
 from tests.annotation.project import honest, import_texts, texts, write_rules
 from tests.annotation.serving import served

@@ -3,7 +3,7 @@
 import random
 
 from fieldmarks.tasks.crowd.records import Answer, Crowd
-from fieldmarks.tasks.ner.spans import Sentence, Span
+from fieldmarks.tasks.spans.spans import Sentence, Span
 
 NAMES = {
     "PER": ["Ada Finch", "Tomas Reyes", "Priya", "Marta Kowalski", "Owen", "Lucy Tran", "Hassan"],

@@ -5,12 +5,12 @@ import random
 import numpy as np
 import pytest
 
+from fieldmarks.tasks.core.errors import UserError
 from fieldmarks.tasks.crowd.agreement import score_workers
 from fieldmarks.tasks.crowd.graph import REACH, WorkerGraph
 from fieldmarks.tasks.crowd.records import Answer, Crowd
 from fieldmarks.tasks.crowd.worker_agree import token_similarity
-from fieldmarks.tasks.errors import UserError
-from fieldmarks.tasks.ner.spans import Span, tags_of
+from fieldmarks.tasks.spans.spans import Span, tags_of
 from tests.crowd.simulated import at_random, crowd_of, joined_by, sentences
 
 TRUTH = sentences(200)

@@ -10,8 +10,8 @@ from fieldmarks.tasks.crowd.agreement import score_workers
 from fieldmarks.tasks.crowd.consensus import aggregate
 from fieldmarks.tasks.crowd.graph import WorkerGraph
 from fieldmarks.tasks.crowd.records import Answer, Crowd, Scoring
-from fieldmarks.tasks.ner.scoring import f1
-from fieldmarks.tasks.ner.spans import Span
+from fieldmarks.tasks.spans.scoring import f1
+from fieldmarks.tasks.spans.spans import Span
 from tests.crowd.simulated import at_random, crowd_of, joined_by, sentences
 
 TRUTH = sentences(300)

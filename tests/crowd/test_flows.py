@@ -12,11 +12,11 @@ from fieldmarks.flows.retrain_recogniser import retrain_recogniser
 from fieldmarks.flows.study_learning_curve import study_learning_curve
 from fieldmarks.flows.study_workers import study_workers
 from fieldmarks.flows.train_recogniser import train_recogniser
+from fieldmarks.tasks.core.errors import UserError
+from fieldmarks.tasks.crowd.queries import load_crowd
 from fieldmarks.tasks.crowd.reading import Options
-from fieldmarks.tasks.crowdsourcing import import_label_files
-from fieldmarks.tasks.errors import UserError
-from fieldmarks.tasks.ner.conll import read_labelled
-from fieldmarks.tasks.warehouse.crowd import load_crowd
+from fieldmarks.tasks.crowd.tasks import import_label_files
+from fieldmarks.tasks.spans.conll import read_labelled
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 LABELS, GOLD = EXAMPLES / "crowd_labels.csv", EXAMPLES / "crowd_gold.csv"

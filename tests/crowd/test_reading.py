@@ -7,10 +7,10 @@ import random
 
 import pytest
 
+from fieldmarks.tasks.core.errors import UserError
 from fieldmarks.tasks.crowd.placing import on_tokens
 from fieldmarks.tasks.crowd.reading import Options, read_labels
-from fieldmarks.tasks.errors import UserError
-from fieldmarks.tasks.ner.spans import tags_of
+from fieldmarks.tasks.spans.spans import tags_of
 
 CONLL = "Ada B-PER ? O\nFinch I-PER ? B-PER\n? O ? O\n\n# ? O O\nCafé ? B-LOC O\n"
 RIDE = "🚲🚲 Ada Finch rode home"

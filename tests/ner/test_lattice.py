@@ -7,9 +7,9 @@ import pytest
 import torch
 from scipy.special import logsumexp
 
-from fieldmarks.tasks.ner.lattice import Lattice
 from fieldmarks.tasks.ner.recogniser import Recogniser
-from fieldmarks.tasks.ner.spans import TagSet, spans_of
+from fieldmarks.tasks.spans.lattice import Lattice
+from fieldmarks.tasks.spans.spans import TagSet, spans_of
 
 TAGS = TagSet(["A", "B"])
 LENGTHS = [3, 0, 1, 4, 2]

@@ -12,20 +12,20 @@ from fieldmarks.flows.extract_entities import extract_entities
 from fieldmarks.flows.import_tweets import import_tweets
 from fieldmarks.flows.train_recogniser import train_recogniser
 from fieldmarks.flows.use_recogniser import use_recogniser
-from fieldmarks.tasks.errors import UserError
+from fieldmarks.tasks.core.errors import UserError
+from fieldmarks.tasks.db.connection import transaction
 from fieldmarks.tasks.ner import versions
-from fieldmarks.tasks.ner.conll import (
+from fieldmarks.tasks.ner.corpus import Corpus, gather
+from fieldmarks.tasks.ner.encoder import load_encoder
+from fieldmarks.tasks.ner.store import load_model
+from fieldmarks.tasks.spans.conll import (
     format_conll,
     format_like,
     parse_conll,
     read_conll,
     read_labelled,
 )
-from fieldmarks.tasks.ner.corpus import Corpus, gather
-from fieldmarks.tasks.ner.encoder import load_encoder
-from fieldmarks.tasks.ner.spans import Sentence, Span
-from fieldmarks.tasks.ner.store import load_model
-from fieldmarks.tasks.warehouse.connection import transaction
+from fieldmarks.tasks.spans.spans import Sentence, Span
 from tests.corpus import EXAMPLES
 from tests.crowd.simulated import at_random, sentences
 

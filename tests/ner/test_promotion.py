@@ -2,8 +2,8 @@ import pytest
 
 from fieldmarks.tasks.ner.promotion import compare
 from fieldmarks.tasks.ner.recogniser import Recogniser
-from fieldmarks.tasks.ner.spans import Sentence, Span
 from fieldmarks.tasks.ner.versions import SHIPPED_FOLDER
+from fieldmarks.tasks.spans.spans import Sentence, Span
 
 HELD_OUT = [Sentence("Barack Obama is in Chicago".split(), [Span(0, 2, "PER"), Span(4, 5, "LOC")])]
 

@@ -10,13 +10,13 @@ from fieldmarks.tasks.ner.corpus import Corpus, certain
 from fieldmarks.tasks.ner.extraction import extract
 from fieldmarks.tasks.ner.promotion import evaluate
 from fieldmarks.tasks.ner.recogniser import batches
-from fieldmarks.tasks.ner.scoring import score_labels
-from fieldmarks.tasks.ner.spans import Sentence, Span, TagSet
 from fieldmarks.tasks.ner.store import load_model, save_model
-from fieldmarks.tasks.ner.tokens import locate, tokenise
 from fieldmarks.tasks.ner.training import in_pieces, train
 from fieldmarks.tasks.ner.versions import SHIPPED_FOLDER
 from fieldmarks.tasks.ner.word_tags import UPOS
+from fieldmarks.tasks.spans.scoring import score_labels
+from fieldmarks.tasks.spans.spans import Sentence, Span, TagSet
+from fieldmarks.tasks.spans.tokens import locate, tokenise
 from tests.crowd.simulated import sentences
 
 

@@ -5,9 +5,9 @@ import pytest
 from fieldmarks.flows import extract_entities as extraction
 from fieldmarks.flows.import_tweets import import_tweets
 from fieldmarks.flows.tag_users import tag_users
-from fieldmarks.tasks.warehouse.connection import connect
-from fieldmarks.tasks.warehouse.publish import publish
-from fieldmarks.tasks.warehouse.screening import screen_entities, stored_screen
+from fieldmarks.tasks.db.connection import connect
+from fieldmarks.tasks.db.publish import publish
+from fieldmarks.tasks.screening.queries import screen_entities, stored_screen
 from tests.corpus import timelines, write_csv
 
 TEXTS = ["🚲 Joined the Labour Party in London", "off to Paris"]

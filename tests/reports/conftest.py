@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from fieldmarks.app.cli import main
-from fieldmarks.tasks.warehouse.connection import connect
-from fieldmarks.tasks.warehouse.migrations import migrate
+from fieldmarks.tasks.db.connection import connect
+from fieldmarks.tasks.db.migrations import migrate
 from fieldmarks.tasks.workspace import Workspace
 
 ENTITIES = """INSERT INTO entities

@@ -8,10 +8,10 @@ import sys
 import openpyxl
 import pytest
 
-from fieldmarks.tasks.forgetting import forget_names
-from fieldmarks.tasks.warehouse import audiences
-from fieldmarks.tasks.warehouse.drafts import compact
-from fieldmarks.tasks.warehouse.publish import publish
+from fieldmarks.tasks.audiences import queries as audiences
+from fieldmarks.tasks.db.drafts import compact
+from fieldmarks.tasks.db.publish import publish
+from fieldmarks.tasks.forgetting.tasks import forget_names
 from tests.corpus import tag, timelines
 from tests.reports.town import PER_THEME, THEMES, analyse, town_rows
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from fieldmarks.tasks.db.connection import connect
+from fieldmarks.tasks.db.migrations import migrate
 from fieldmarks.tasks.reports.schema import reference
-from fieldmarks.tasks.warehouse.connection import connect
-from fieldmarks.tasks.warehouse.migrations import migrate
 from fieldmarks.tasks.workspace import Workspace
 from tests.corpus import ROOT, example_rows
 from tests.reports.town import analyse

@@ -9,12 +9,12 @@ import openpyxl
 import polars as pl
 import pytest
 
-from fieldmarks.tasks.importing import import_files
+from fieldmarks.tasks.db import export
+from fieldmarks.tasks.db.publish import publish
+from fieldmarks.tasks.ingest.options import ImportOptions
+from fieldmarks.tasks.ingest.tasks import import_files
 from fieldmarks.tasks.reports import writers
 from fieldmarks.tasks.reports.pseudonyms import without_names
-from fieldmarks.tasks.sources.options import ImportOptions
-from fieldmarks.tasks.warehouse import export
-from fieldmarks.tasks.warehouse.publish import publish
 from tests.corpus import day, timelines
 from tests.reports.town import FORMULA, analyse, town_rows
 

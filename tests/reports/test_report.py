@@ -8,9 +8,9 @@ import pytest
 
 from fieldmarks.app.cli import main
 from fieldmarks.flows.forget import forget
+from fieldmarks.tasks.db.connection import connect
+from fieldmarks.tasks.db.publish import publish
 from fieldmarks.tasks.reports import page as report_page
-from fieldmarks.tasks.warehouse.connection import connect
-from fieldmarks.tasks.warehouse.publish import publish
 from tests.browser import browser
 from tests.corpus import timelines
 from tests.reports.town import MARKUP, analyse

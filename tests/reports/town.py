@@ -2,8 +2,8 @@
 
 import random
 
-from fieldmarks.tasks.grouping import find_audiences
-from fieldmarks.tasks.warehouse.publish import publish
+from fieldmarks.tasks.audiences.tasks import find_audiences
+from fieldmarks.tasks.db.publish import publish
 from tests.corpus import day, tag
 
 THEMES = {

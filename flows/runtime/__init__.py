@@ -1,0 +1,1 @@
+"""What surrounds every flow: the lock, the draft, the record, and the shard runner."""

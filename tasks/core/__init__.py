@@ -1,0 +1,1 @@
+"""What every feature needs: errors, settings, locks, digests, and small files."""

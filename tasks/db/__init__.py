@@ -1,0 +1,1 @@
+"""The warehouse: connections, migrations, drafts, publishing, runs, and what it has forgotten."""

@@ -1,0 +1,71 @@
+"""Connections to the private database. Callers hold the workspace's lock."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import duckdb
+import polars as pl
+
+from ...sql import query
+from ..workspace import Workspace
+from .results import OFFLINE, Connection
+
+
+@contextmanager
+def connect(workspace: Workspace, *, read_only: bool = False) -> Iterator[Connection]:
+    """Open the private database. Close it before slow work: that returns its memory."""
+    config: dict[str, Any] = {
+        **OFFLINE,
+        # The published file is a copy of this one, and must open in DuckDB 1.x.
+        "storage_compatibility_version": "v1.0.0",
+        # Beyond this, DuckDB spills to disk. Each thread needs a share of it.
+        "memory_limit": "1400MB",
+        "threads": min(os.cpu_count() or 1, 4),
+        "temp_directory": str(workspace.scratch / "duckdb"),
+        "preserve_insertion_order": False,
+        # Rows a shard. At the default, every tweet would be spilled before any was written.
+        "partitioned_write_flush_threshold": 5000,
+    }
+    with duckdb.connect(workspace.database, read_only=read_only, config=config) as db:
+        db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+        yield db
+
+
+@contextmanager
+def transaction(workspace: Workspace) -> Iterator[Connection]:
+    """A connection whose changes are all kept or, after an error or a kill, all dropped."""
+    with connect(workspace) as db:
+        db.begin()
+        yield db
+        db.commit()
+
+
+def bound(db: Connection, name: str, values: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    """The statements of sql/`name`.sql, each with its `$name` values.
+
+    A Polars frame among the values is visible as a table of that name instead.
+    """
+    for key, value in values.items():
+        if isinstance(value, pl.DataFrame):
+            db.register(key, value.to_arrow())
+    return [
+        (statement.query, {key: values[key] for key in statement.named_parameters})
+        for statement in db.extract_statements(query(name))
+    ]
+
+
+def execute(db: Connection, name: str, /, **values: Any) -> Connection:
+    """Run sql/`name`.sql."""
+    for statement, parameters in bound(db, name, values):
+        db.execute(statement, parameters)
+    return db
+
+
+def frame(db: Connection, name: str, /, **values: Any) -> pl.DataFrame:
+    """Run sql/`name`.sql, and return the rows of its last statement."""
+    *steps, (last, last_parameters) = bound(db, name, values)
+    for statement, parameters in steps:
+        db.execute(statement, parameters)
+    return pl.DataFrame(db.sql(last, params=last_parameters).to_arrow_table())

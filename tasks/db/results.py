@@ -1,0 +1,54 @@
+"""Reading the published results. Kept free of heavy imports, so that commands answer at once."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import duckdb
+
+from ...sql import query
+from ..core.errors import UserError
+from ..core.handles import bare_name
+from ..workspace import Workspace
+
+Connection = duckdb.DuckDBPyConnection
+OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
+
+
+@contextmanager
+def open_results(workspace: Workspace) -> Iterator[Connection]:
+    """A read-only connection to results.duckdb. DuckDB's errors come out as plain messages."""
+    if not workspace.results.exists():
+        raise UserError(
+            f"No results in {workspace.root} yet. Run `fieldmarks tag FILE`, "
+            "or name another folder with --workspace."
+        )
+    try:
+        with duckdb.connect(workspace.results, read_only=True, config=OFFLINE) as db:
+            db.execute("SET TimeZone = 'UTC'")
+            yield db
+    except duckdb.Error as error:
+        if "Could not set lock" in str(error):
+            raise UserError(
+                f"Another program has {workspace.results} open for writing. "
+                "Close it there, or reopen it read-only."
+            ) from error
+        raise UserError(str(error)) from error
+
+
+def rows(db: Connection, name: str, /, **values: Any) -> list[dict[str, Any]]:
+    """The rows of sql/`name`.sql, as dictionaries."""
+    result = db.execute(query(name), values)
+    columns = [column[0] for column in result.description]
+    return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+
+
+def find_users(db: Connection, name: str) -> list[dict[str, Any]]:
+    """The users with that handle, id or link to a profile: at least one."""
+    name = bare_name(name)
+    if users := rows(db, "db/find_user", name=name):
+        return users
+    near = ", ".join(row["handle"] for row in rows(db, "db/near_handles", name=name))
+    raise UserError(
+        f"No user {name!r} in the results." + (f" Did you mean {near}?" if near else "")
+    )

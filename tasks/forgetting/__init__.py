@@ -1,0 +1,1 @@
+"""Taking things out again: users, tweets and whole imports."""

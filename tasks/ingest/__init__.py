@@ -1,0 +1,1 @@
+"""Tweets in: from files (`readers`), and from services (`fetching`)."""

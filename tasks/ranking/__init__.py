@@ -1,1 +1,0 @@
-"""From tagged words to each user's ranked tags."""

@@ -1,0 +1,1 @@
+"""From each user's tweets to their tags, by three methods."""

@@ -1,0 +1,89 @@
+"""Preprocessing a shard of users' tweets, reusing whatever an earlier run worked out."""
+
+from datetime import date
+
+import polars as pl
+
+from ..core.settings import Settings
+from ..text.candidates import tag_candidates
+from ..text.clean import clean
+from ..text.language import FOREIGN_BELOW, english_share
+from ..text.tagger import load_tagger
+from .recipe import Recipe
+
+
+def is_named(names: list[str]) -> pl.Expr:
+    handles = [name.strip().removeprefix("@").lower() for name in names]
+    return pl.col("handle").str.to_lowercase().is_in(handles) | pl.col("user_id").is_in(names)
+
+
+def is_english(settings: Settings) -> pl.Expr:
+    """For one user's tweets. A user whose language is unclear gets the benefit of the doubt."""
+    enough = english_share(pl.col("evidence")).fill_null(1) >= settings.min_english_share
+    overruled = is_named(settings.english_users).first()
+    return (enough | overruled) & ~is_named(settings.foreign_users).first()
+
+
+def is_in_range(settings: Settings) -> pl.Expr:
+    if not (settings.since or settings.until):
+        return pl.lit(True)
+    day = pl.col("created_at").dt.date()
+    return day.is_between(settings.since or date.min, settings.until or date.max).fill_null(False)
+
+
+def status(settings: Settings) -> pl.Expr:
+    """Whether a tweet is used for tags or, if not, the first reason why."""
+    foreign = (pl.col("evidence") < FOREIGN_BELOW) & ~is_named(settings.english_users)
+    return (
+        pl.when(pl.col("kind") == "reply")
+        .then(pl.lit("reply"))
+        .when(~is_english(settings).over("user_id"))
+        .then(pl.lit("non-English user"))
+        .when(foreign)
+        .then(pl.lit("non-English tweet"))
+        .when((pl.col("kind") == "repost") & (settings.reposts == "exclude"))
+        .then(pl.lit("repost"))
+        .when(~is_in_range(settings))
+        .then(pl.lit("outside the dates"))
+        .otherwise(pl.lit("used"))
+    )
+
+
+def with_words(tweets: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
+    """Clean the tweets that need it. Those whose words come out the same keep their tags."""
+    done, due = tweets.filter(pl.col("text").is_null()), tweets.filter(pl.col("text").is_not_null())
+    cleaned = clean(due, recipe.slang)
+    due = due.with_columns(
+        cleaned["evidence"],
+        words=pl.when(pl.col("kind") != "reply").then(cleaned["words"]),
+        tagger=pl.when(pl.col("words") == cleaned["words"]).then("tagger"),
+        unsaved=True,
+    )
+    return pl.concat([done, due]).with_columns(text=pl.lit(None, pl.String))
+
+
+def with_tags(tweets: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
+    """Tag each distinct text that needs it. Only tweets in use keep their tags."""
+    used = pl.col("status") == "used"
+    is_due = used & pl.col("tagger").ne_missing(recipe.tagging)
+    done = tweets.filter(~is_due).with_columns(
+        pl.when(used).then(pl.col("tagger", "pos", "stems")), was_tagged=False
+    )
+    due = tweets.filter(is_due).drop("pos", "stems")
+    if due.is_empty():
+        return done
+    texts = due.select("words").unique()
+    tags = texts.hstack(tag_candidates(texts["words"], load_tagger(recipe.settings.tagger)))
+    due = due.join(tags, on="words").with_columns(
+        tagger=pl.lit(recipe.tagging), unsaved=True, was_tagged=True
+    )
+    return pl.concat([done, due.select(done.columns)])
+
+
+def analyse(tweets: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
+    """Complete the rows of sql/export_shards.sql. `unsaved` marks those that changed."""
+    now = status(recipe.settings)
+    judged = with_words(tweets, recipe).with_columns(
+        status=now, unsaved=pl.col("unsaved") | pl.col("status").ne_missing(now)
+    )
+    return with_tags(judged, recipe)

@@ -1,0 +1,42 @@
+"""Everything besides the tweets that decides the tags, and digests that show when it changes."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from ..core.digests import code_digest, digest, lists_digest, sql_digest
+from ..core.settings import ONLY_SPEED, Settings
+from ..screening.screen import Screen, load_screen
+from ..text.slang import Slang, load_slang
+from ..workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Read once, when a run starts, so that an edit made meanwhile cannot split its shards.
+
+    `cleaning` keys a tweet's words, `tagging` their POS tags and stems, `ranking` a user's tags,
+    `weighting` IDF and TF-IDF, and `lists` what may be shown.
+    """
+
+    settings: Settings
+    slang: Slang
+    screen: Screen
+    cleaning: str
+    tagging: str
+    ranking: str
+    weighting: str
+    lists: str
+
+
+def load_recipe(workspace: Workspace, settings: Settings) -> Recipe:
+    lists = lists_digest(workspace.root)
+    slang = load_slang(workspace.root / "slang.txt")
+    screen = load_screen(workspace.root, keep_sensitive=settings.keep_sensitive)
+    cleaning = digest(code_digest("text.clean"), sorted(slang.meanings.items()), sorted(slang.kept))
+    model = Path(settings.tagger) if settings.tagger.endswith(".pt") else settings.tagger
+    tagging = digest(code_digest("text.candidates"), model, version("PyStemmer"))
+    chosen = settings.model_dump(mode="json", exclude=ONLY_SPEED)
+    ranking = digest(cleaning, tagging, chosen, screen.contents(), code_digest("tagging.shard"))
+    weighting = sql_digest("tagging/idf", "tagging/tfidf")
+    return Recipe(settings, slang, screen, cleaning, tagging, ranking, weighting, lists)

@@ -1,0 +1,1 @@
+from tests.ingest.conftest import migrated, pauses, services, workspace  # noqa: F401

@@ -1,1 +1,0 @@
-from tests.sources.conftest import migrated, pauses, services, workspace  # noqa: F401

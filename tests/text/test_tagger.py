@@ -1,0 +1,89 @@
+import random
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from fieldmarks.tasks.core.errors import UserError
+from fieldmarks.tasks.text import quantised
+from fieldmarks.tasks.text.candidates import tag_candidates
+from fieldmarks.tasks.text.clean import clean
+from fieldmarks.tasks.text.lists import DATA
+from fieldmarks.tasks.text.slang import load_slang
+from fieldmarks.tasks.text.tagger import load_tagger, stanza_pipeline
+
+EXAMPLES = Path(__file__).parents[2] / "examples/tweets.csv"
+MODEL = str(DATA / "tagger.pt")
+
+
+@pytest.fixture(scope="module")
+def sentences():
+    tweets = pl.read_csv(EXAMPLES).with_columns(kind=pl.lit("original"))
+    real = [words.split() for words in clean(tweets, load_slang())["words"]]
+    rng, words = random.Random(0), [word for sentence in real for word in sentence]
+    odd = [*words, "привет", "zxqj", "x" * 80]
+    return real + [rng.choices(odd, k=rng.randint(1, 40)) for _ in range(200)]
+
+
+def candidates(*texts):
+    words = clean(pl.DataFrame({"text": texts, "kind": "original"}), load_slang())["words"]
+    return [stems.split() for stems in tag_candidates(words, load_tagger())["stems"]]
+
+
+def stanzas_tags(sentences):
+    document = stanza_pipeline(MODEL)(sentences)
+    return [[word.upos for word in sentence.words] for sentence in document.sentences]
+
+
+def test_batched_tags_are_those_of_stanzas_pipeline_but_for_rounding(sentences):
+    """Shuffled words make many more near ties than real tweets do."""
+    same = (
+        load_tagger().tag(pl.Series(sentences)).explode()
+        == pl.Series(stanzas_tags(sentences)).explode()
+    )
+    assert same.head(sum(map(len, sentences[:-200]))).mean() >= 0.998
+    assert same.mean() >= 0.995
+
+
+def test_a_words_numbers_do_not_depend_on_its_batch_or_the_processor(sentences, monkeypatch):
+    words = sorted({word for sentence in sentences for word in sentence})
+    tagger = load_tagger()
+    together, tags = tagger.compact.word_tables(words), tagger.tag(pl.Series(sentences))
+    monkeypatch.setattr(quantised, "HAS_INTEGER_UNITS", False)
+    for index in random.Random(0).sample(range(len(words)), 40):
+        alone = tagger.compact.word_tables([words[index]])
+        assert all(one[0].equal(many[index]) for one, many in zip(alone, together, strict=True))
+    assert tagger.tag(pl.Series(sentences[::-1])).reverse().equals(tags)
+
+
+def test_another_stanza_model_is_chosen_by_its_path(sentences):
+    first, second = stanzas_tags(sentences[:2])
+    batch = pl.Series([sentences[0], [], sentences[1]])
+    assert load_tagger(MODEL).tag(batch).to_list() == [first, [], second]
+
+
+def test_a_model_that_is_not_there_gets_a_message():
+    with pytest.raises(UserError, match="could not load the tagger 'no_such_package'"):
+        load_tagger("no_such_package").tag(pl.Series([["bike"]]))
+
+
+def test_punctuation_and_empty_tweets_keep_a_batch_aligned():
+    assert candidates("?!?!", "", "new bike") == [[], [], ["new", "bike"]]
+    assert candidates("") == [[]]
+
+
+def test_code_names_are_candidates_and_years_are_not():
+    found = candidates("Watching F1 in 2026", "I got a PS5", "The U-17 won at 10am on the 2nd")
+    assert ["f1" in found[0], "ps5" in found[1], "u-17" in found[2]] == [True] * 3
+    assert not {"2026", "10am", "2nd"} & {stem for stems in found for stem in stems}
+
+
+def test_the_us_is_not_us_or_use():
+    assert candidates("They flew us to the US", "The use of the U.S. flag") == [
+        ["US"],
+        ["us", "US", "flag"],
+    ]
+
+
+def test_the_model_is_small_enough_to_ship():
+    assert sum(path.stat().st_size for path in DATA.glob("*.pt")) <= 10_000_000
