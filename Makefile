@@ -20,9 +20,9 @@ lint: $(VENV)/installed-for-tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	mkdir -p build/typed/fieldmarks
-	for part in app flows tasks sql; do ln -sfn ../../../$$part build/typed/fieldmarks/$$part; done
+	for part in __init__.py app flows tasks sql; do ln -sfn ../../../$$part build/typed/fieldmarks/$$part; done
 	cd build/typed && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml \
-		-p fieldmarks.app -p fieldmarks.flows -p fieldmarks.tasks -p fieldmarks.sql
+		-p fieldmarks
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	@echo "Installing into $(VENV); the first time takes a few minutes"

@@ -18,6 +18,7 @@ from ..tasks.workspace import Workspace
 from .prefect_host.address import Address, served_at
 from .prefect_host.login import AUTH, chosen_login, new_login
 from .prefect_host.server import listen, server_process, use_prefect_home
+from .progress import progress
 from .terminal import printable
 
 TEAM_SERVER = "FIELDMARKS_PREFECT_URL"
@@ -110,10 +111,21 @@ def drain_prefect() -> None:
     EventsWorker.drain_all(timeout=5)
 
 
-def show_progress() -> None:
-    handler = logging.StreamHandler(sys.stderr)
-    handler.addFilter(lambda record: hasattr(record, "for_user"))
-    logging.getLogger("prefect.flow_runs").addHandler(handler)
+@contextmanager
+def progress_shown() -> Iterator[None]:
+    """Show the lines that the flow logs for the user."""
+    with progress() as tell:
+
+        def show(record: logging.LogRecord) -> bool:
+            if hasattr(record, "for_user"):
+                tell(record.getMessage(), vars(record)["percent"])
+            return True
+
+        (logger := logging.getLogger("prefect.flow_runs")).addFilter(show)
+        try:
+            yield
+        finally:
+            logger.removeFilter(show)
 
 
 def run_flow(
@@ -134,9 +146,9 @@ def run_flow(
         # Polars, once imported, lets a wait for shards sleep through Ctrl-C.
         signal.siginterrupt(signal.SIGINT, True)
         exit_soon_after_sigterm()
-        show_progress()
         try:
-            run = flow(workspace=workspace.root, **parameters)
+            with progress_shown():
+                run = flow(workspace=workspace.root, **parameters)
         except ParameterTypeError as error:
             # The first line speaks of a flow run, and each of the others names a parameter.
             problems = (line.strip(" -") for line in str(error).splitlines()[1:])

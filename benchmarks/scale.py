@@ -47,7 +47,9 @@ def interests_cpu_seconds(corpus: Path, work: Path) -> float:
     """What the interests method adds to the shards, scaled up from one."""
     tweets, workspace = pl.read_parquet(corpus), Workspace(fresh(work / "one-shard"))
     tokens = read_tokens(analysed({"sample": tweets.head(TWEETS_PER_SHARD)}, workspace))
-    rank = partial(interest_tags, tokens, score_stems(tokens), load_recipe(workspace, Settings()))
+    rank = partial(
+        interest_tags, tokens, score_stems(tokens), load_recipe(workspace.root, Settings())
+    )
     laps = timeit.repeat(rank, timer=time.process_time, repeat=3, number=1)
     return sorted(laps)[1] * len(tweets) / TWEETS_PER_SHARD
 

@@ -29,7 +29,7 @@ DRAW = """SELECT handle FROM users WHERE is_english AND usable_tweets > 0
 
 
 def interests(tweets: pl.DataFrame, workspace: Workspace) -> pl.DataFrame:
-    tags = rank_users(tweets, load_recipe(workspace, Settings()))["tags"]
+    tags = rank_users(tweets, load_recipe(workspace.root, Settings()))["tags"]
     return tags.filter(pl.col("method") == "interests").drop_nulls("rank").sort("user_id", "rank")
 
 

@@ -8,6 +8,7 @@ from ..tasks.annotation.rules import Rules, load_rules
 from ..tasks.annotation.stopping import Round
 from ..tasks.annotation.store import store_file
 from ..tasks.annotation.tasks import confirm_taken_in, measure_gain, queue_round, take_in_answers
+from ..tasks.core.counts import Count
 from ..tasks.crowd.queries import load_crowd
 from ..tasks.crowd.records import Crowd
 from ..tasks.ner import versions
@@ -32,7 +33,7 @@ def continue_labelling(workspace: WorkspaceFolder = None) -> Run:
         run.progress(2, "Taking in answers")
         before = load_crowd(run.workspace)
         changes, waiting = take_in_answers(run.workspace)
-        run.counts |= {k: changes[k] for k in ("answers added", "gold answers added")}
+        run.counts |= {k: changes[k] for k in (Count.ANSWERS_ADDED, Count.GOLD_ADDED)}
         crowd = load_crowd(run.workspace)
         now = retrain(run, rules, crowd, before)
         if waiting > rules.round_size // 2:
@@ -97,7 +98,7 @@ def next_round(run: Run, rules: Rules, crowd: Crowd, now: Round) -> None:
         now = measure_gain(run.workspace, now, quote(material))  # type: ignore[call-overload]
     run.progress(95, "Choosing tweets")
     now = queue_round(run.workspace, rules, now, past)
-    run.counts["tweets queued"] = now.queued
+    run.counts[Count.TWEETS_QUEUED] = now.queued
     if now.gain is not None:
         run.notes.append(f"The last doubling changed F1 by {now.gain:+.1f} ± {now.error:.1f}.")
     run.notes.append(now.explain())

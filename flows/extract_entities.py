@@ -4,7 +4,9 @@ from pathlib import Path
 
 from prefect import flow
 
+from ..tasks.core.counts import Count
 from ..tasks.core.errors import UserError
+from ..tasks.core.processes import process_count
 from ..tasks.core.settings import load_settings
 from ..tasks.ner.queries import add_entities, has_tweets
 from ..tasks.ner.tasks import extract_shard, plan_extraction
@@ -12,7 +14,6 @@ from ..tasks.ner.versions import current_name
 from ..tasks.screening.queries import screen_entities, stored_screen
 from .runtime.record import Run
 from .runtime.run import WorkspaceFolder, workspace_run
-from .runtime.runners import process_count
 from .runtime.shards import run_shards
 
 
@@ -38,7 +39,7 @@ def extract_entities(workspace: WorkspaceFolder = None) -> Run:
 
         found = run_shards(extract_shard, plan.shards, {"model": plan.model}, settings, store)
         screen_entities(run.workspace, screen)
-        run.counts |= {"tweets read": plan.tweets, "entities found": sum(found)}
+        run.counts |= {Count.TWEETS_READ: plan.tweets, Count.ENTITIES_FOUND: sum(found)}
         if plan.tweets:
             run.notes.append('To see them: fieldmarks sql "SELECT * FROM entities"')
         else:

@@ -6,15 +6,16 @@ from typing import Annotated, Literal
 from prefect import flow
 from pydantic import Field
 
+from ..tasks.core.counts import Count
 from ..tasks.core.errors import UserError
 from ..tasks.core.handles import normal_handle
 from ..tasks.ingest.fetching import queries
 from ..tasks.ingest.fetching.budget import from_dollars
-from ..tasks.ingest.fetching.tasks import fetch_accounts
+from ..tasks.ingest.fetching.tasks import plan_fetch
 from ..tasks.ingest.readers.handle_file import listed_handles
 from .runtime.record import Run, as_flow, say
 from .runtime.run import WorkspaceFolder, workspace_run
-from .steps.fetching import tell
+from .steps.fetching import carry_out
 
 
 def dollars(meaning: str) -> object:
@@ -49,14 +50,14 @@ def fetch_tweets(
         run.settings |= {"limit": limit, "budget": budget, "refresh_budget": refresh_budget}
         if unfollow:
             names = [normal_handle(platform, text) or text for text in typed]
-            run.counts["accounts unfollowed"] = queries.unfollow(run.workspace, platform, names)
+            run.counts[Count.ACCOUNTS_UNFOLLOWED] = queries.unfollow(run.workspace, platform, names)
         elif typed:
             run.progress(5, f"Fetching from {platform}")
-            fetch = fetch_accounts(run.workspace, platform, typed, limit, budget, as_flow(say))
-            tell(run, fetch)
+            fetch = plan_fetch(run.workspace, platform, typed, limit, budget, as_flow(say))
+            carry_out(run, fetch)
             if not fetch.fetched and not fetch.store.tally["new"] + fetch.store.tally["removed"]:
                 raise UserError(" ".join(["Nothing was fetched.", *run.notes]))
         if refresh_budget is not None:
             queries.set_refresh_budget(run.workspace, from_dollars(refresh_budget))
-            run.counts["dollars that refreshes may spend on X"] = refresh_budget
+            run.counts[Count.REFRESH_BUDGET] = refresh_budget
     return run

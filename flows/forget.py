@@ -6,6 +6,7 @@ from prefect import flow
 from prefect.states import Completed
 from pydantic import Field
 
+from ..tasks.core.counts import Count
 from ..tasks.forgetting.tasks import forget_in_history, forget_names
 from .runtime.record import Run
 from .runtime.run import WorkspaceFolder, workspace_run
@@ -46,8 +47,11 @@ def forget(
             (not_found(hinted(name), near), not_found(name, near))
             for name, near in forgotten.unknown.items()
         )
-        run.counts |= {"users forgotten": forgotten.users, "tweets removed": forgotten.tweets}
-        seldom = {"labelled texts removed": forgotten.items, "names not found": len(run.warnings)}
+        run.counts |= {
+            Count.USERS_FORGOTTEN: forgotten.users,
+            Count.TWEETS_REMOVED: forgotten.tweets,
+        }
+        seldom = {Count.TEXTS_REMOVED: forgotten.items, Count.NAMES_NOT_FOUND: len(run.warnings)}
         run.counts |= {name: count for name, count in seldom.items() if count}
         if forgotten.users or forgotten.tweets:
             run.notes += [INBOX] * any(run.workspace.inbox.glob("*"))

@@ -2,6 +2,7 @@
 
 from prefect import flow
 
+from ..tasks.core.counts import Count
 from ..tasks.core.errors import advice
 from ..tasks.forgetting.unimport import taken_back
 from ..tasks.ingest.inbox import settled_files
@@ -13,9 +14,6 @@ from .steps.importing import add_files
 from .steps.reporting import renew_report
 from .steps.tagging import recipe_as_before, update_tags
 
-TAKEN_BACK = "inbox files left out, as taken back"
-UNREAD = "inbox files that could not be read"
-
 
 def import_inbox(run: Run) -> None:
     """Import the files one by one, so that a bad one holds nothing else up."""
@@ -23,13 +21,13 @@ def import_inbox(run: Run) -> None:
     for path in settled_files(run.workspace.inbox):
         try:
             if unwanted and disk_member(path).digest() in unwanted:
-                run.counts[TAKEN_BACK] = run.counts.get(TAKEN_BACK, 0) + 1
+                run.counts[Count.INBOX_TAKEN_BACK] = run.counts.get(Count.INBOX_TAKEN_BACK, 0) + 1
                 continue
             add_files(run, [path])
         except Exception as error:
             if not (message := advice(error)):
                 raise
-            run.counts[UNREAD] = run.counts.get(UNREAD, 0) + 1
+            run.counts[Count.INBOX_UNREAD] = run.counts.get(Count.INBOX_UNREAD, 0) + 1
             run.notes.append(f"Not imported: {message}")
 
 

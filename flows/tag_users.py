@@ -7,6 +7,7 @@ from typing import Annotated
 from prefect import flow
 from pydantic import Field
 
+from ..tasks.core.counts import Count
 from ..tasks.core.errors import UserError
 from ..tasks.core.settings import Reposts
 from ..tasks.tagging.queries import refuse_empty_range, unknown_names
@@ -56,6 +57,6 @@ def tag_users(
         if unknown := unknown_names(run.workspace, recipe.settings):
             run.notes.append(f"settings.toml names users who are not here: {', '.join(unknown)}")
         update_tags(run, recipe)
-        if not run.counts["tweets in the workspace"]:
+        if not run.counts[Count.TWEETS_STORED]:
             raise UserError(f"{run.workspace.root} has no tweets to tag. Name a file to import.")
     return run

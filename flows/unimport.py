@@ -6,6 +6,7 @@ from typing import Annotated
 from prefect import flow
 from pydantic import Field
 
+from ..tasks.core.counts import Count
 from ..tasks.forgetting.tasks import take_back
 from ..tasks.ner.versions import current_name, learnt_from_crowd
 from .runtime.record import Run
@@ -26,11 +27,17 @@ def unimport(
         run.progress(5, "Taking back")
         undone, removed = take_back(run.workspace, files)
         run.inputs += undone.select("file", "sha256").unique().sort("file").to_dicts()
-        run.counts["imports taken back"] = len(undone)
+        run.counts[Count.IMPORTS_UNDONE] = len(undone)
         if has_tweets := undone["source"].count():
-            run.counts |= {"tweets removed": removed["tweets"], "users removed": removed["users"]}
+            run.counts |= {
+                Count.TWEETS_REMOVED: removed["tweets"],
+                Count.USERS_REMOVED: removed["users"],
+            }
         if undone["number"].count():
-            run.counts |= {"items removed": removed["items"], "answers removed": removed["answers"]}
+            run.counts |= {
+                Count.ITEMS_REMOVED: removed["items"],
+                Count.ANSWERS_REMOVED: removed["answers"],
+            }
             if learnt_from_crowd(run.workspace, model := current_name(run.workspace)):
                 run.notes.append(
                     f"Model {model} is in use, and may have learnt these labels. To replace it: "

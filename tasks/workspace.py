@@ -11,10 +11,14 @@ VARIABLE = "FIELDMARKS_WORKSPACE"
 
 @dataclass(frozen=True)
 class Workspace:
-    """A run is given one that `is_draft`, whose database is a copy until the run has ended well."""
+    """A run is given one that `is_draft`, whose database is a copy until the run has ended well.
+
+    One that `is_in_memory` has no database file: see `db.migrations.passing_workspace`.
+    """
 
     root: Path
     is_draft: bool = False
+    is_in_memory: bool = False
 
     @classmethod
     def find(cls, folder: Path | str | None = None) -> "Workspace":

@@ -8,10 +8,10 @@ import duckdb
 
 from fieldmarks.tasks.core.settings import load_settings
 from fieldmarks.tasks.db.publish import publish
+from fieldmarks.tasks.ingest.importing import add_files
 from fieldmarks.tasks.ingest.options import ImportOptions
-from fieldmarks.tasks.ingest.tasks import import_files
+from fieldmarks.tasks.tagging.pipeline import retag
 from fieldmarks.tasks.tagging.recipe import load_recipe
-from fieldmarks.tasks.tagging.tasks import plan_shards, store_tags, tag_shard
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples/tweets.csv"
@@ -55,16 +55,13 @@ def spliced_rows(users, tweets, seed):
 
 
 def tag(workspace, rows=(), **settings):
-    """Run the tagging flow's tasks in this process. Returns how many tweets were POS-tagged."""
+    """Import, tag and publish in this process. Returns how many tweets were POS-tagged."""
     workspace.scratch.mkdir(exist_ok=True)
     if rows:
         path = write_csv(workspace.root.parent / "tweets.csv", rows)
-        import_files.fn(workspace, [path], ImportOptions())
-    recipe = load_recipe(workspace, load_settings(workspace, **settings))
-    plan = plan_shards.fn(workspace, recipe, 2)
-    tagged = sum(tag_shard.fn(shard, recipe) for shard in plan.shards)
-    if plan.is_needed:
-        store_tags.fn(workspace, plan, recipe)
+        add_files(workspace, [path], ImportOptions())
+    recipe = load_recipe(workspace.root, load_settings(workspace, processes=1, **settings))
+    tagged = retag(workspace, recipe, lambda *_: None)
     publish(workspace)
     return tagged
 

@@ -25,7 +25,7 @@ def analysed(tables: dict[str, pl.DataFrame], workspace: Workspace) -> pl.DataFr
     for path in files:
         tables[path.stem].write_parquet(path)
     add_files(workspace, files, ImportOptions())
-    recipe = load_recipe(workspace, Settings(shards=1))
+    recipe = load_recipe(workspace.root, Settings(shards=1))
     [shard] = plan_shards(workspace, recipe, 1).shards
     return analyse(read_tweets(shard), recipe)
 

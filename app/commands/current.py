@@ -3,13 +3,14 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...tasks.workspace import Workspace
 
-tell = partial(print, file=sys.stderr)
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 def bring_up_to_date(workspace: Workspace) -> None:

@@ -7,8 +7,10 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter, Token
 
+from ...tasks.core.counts import Count
 from ..runner import run_flow
-from .options import Count, Here, if_given
+from . import options
+from .options import Here, if_given
 
 # No handle ends like this, so `fetch x handles.txt` needs no option.
 LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")
@@ -28,7 +30,7 @@ def fetch(
     /,
     *handles: str,
     file: Path | None = None,
-    limit: Count = 200,
+    limit: options.Count = 200,
     unfollow: bool = False,
     budget: Dollars = None,
     refresh_budget: Dollars = None,
@@ -50,5 +52,5 @@ def fetch(
         handles = handles[1:]
     who = {"platform": platform, "handles": list(handles), "handles_file": if_given(file)}
     how = {"limit": limit, "budget": budget, "refresh_budget": refresh_budget, "unfollow": unfollow}
-    if run_flow("fetch_tweets", workspace, (), **who, **how).counts.get("tweets fetched"):
+    if run_flow("fetch_tweets", workspace, (), **who, **how).counts.get(Count.TWEETS_FETCHED):
         print("\nTag them with `fieldmarks tag`.")

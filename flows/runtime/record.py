@@ -10,6 +10,7 @@ from uuid import UUID
 from prefect import get_run_logger
 from prefect.artifacts import create_progress_artifact, update_progress_artifact
 
+from ...tasks.core.counts import DOLLARS
 from .changing import Change
 
 
@@ -23,7 +24,7 @@ class Run(Change):
     def progress(self, percent: float, message: str) -> None:
         """Move the progress artifact on, and tell the logs and the command line."""
         self.note_in_journal()
-        say(message)
+        say(message, percent)
         self.show(percent, message)
 
     def show(self, percent: float, message: str) -> None:
@@ -34,7 +35,7 @@ class Run(Change):
 
     def shown_counts(self) -> list[tuple[str, str]]:
         return [
-            (name, format(count, ",.2f" if name.startswith("dollars") else ","))
+            (name, format(count, ",.2f" if name in DOLLARS else ","))
             for name, count in self.counts.items()
         ]
 
@@ -50,9 +51,9 @@ def as_text(text: str) -> str:
     return re.sub(r"[^\w\s,;%/'-]|_", lambda mark: f"&#{ord(mark[0])};", text)
 
 
-def say(message: str) -> None:
+def say(message: str, percent: float | None = None) -> None:
     """Log a line that the command line shows too."""
-    get_run_logger().info("%s", message, extra={"for_user": True})
+    get_run_logger().info("%s", message, extra={"for_user": True, "percent": percent})
 
 
 def as_flow(report: Callable[..., None]) -> Callable[..., None]:

@@ -2,27 +2,32 @@
 
 from collections import Counter
 
+from prefect.utilities.annotations import quote
+
+from ...tasks.core.counts import Count
 from ...tasks.ingest.fetching.budget import SPENT, in_dollars
 from ...tasks.ingest.fetching.fetch import Fetch
 from ...tasks.ingest.fetching.queries import overview
-from ...tasks.ingest.fetching.tasks import fetch_followed
+from ...tasks.ingest.fetching.tasks import fetch_batch, plan_refresh
 from ..runtime.record import Run, as_flow, say
 
 MOST_NOTES = 20
 NO_REFRESH_BUDGET = "To let refreshes spend on X: `fieldmarks fetch x --refresh-budget DOLLARS`."
 
 
-def tell(run: Run, fetch: Fetch) -> None:
-    """Add one platform's fetch to the run's summary."""
+def carry_out(run: Run, fetch: Fetch) -> None:
+    """Fetch from one platform, a task a batch, and add how it went to the run's summary."""
+    for done in fetch.batches():
+        fetch_batch(quote(fetch), done)  # type: ignore[call-overload]
     platform, tally = fetch.store.platform, fetch.store.tally
     run.afterwards.append(fetch.store.release)
     counts = {
-        "accounts fetched": fetch.fetched,
-        "accounts that could not be fetched": len(fetch.failures),
-        "tweets fetched": tally["new"],
+        Count.ACCOUNTS_FETCHED: fetch.fetched,
+        Count.ACCOUNTS_FAILED: len(fetch.failures),
+        Count.TWEETS_FETCHED: tally["new"],
     }
     if tally["removed"]:
-        counts["stored tweets removed after an edit or an opt-out"] = tally["removed"]
+        counts[Count.TWEETS_WITHDRAWN] = tally["removed"]
     run.counts |= {name: Counter(run.counts)[name] + count for name, count in counts.items()}
     run.inputs.append({"service": platform, "accounts": fetch.fetched})
     run.notes += fetch.failures[:MOST_NOTES]
@@ -33,7 +38,7 @@ def tell(run: Run, fetch: Fetch) -> None:
             f"Stopped fetching from {platform}: {fetch.stopped}. A later fetch goes on."
         )
     if fetch.budget.spent:
-        run.counts["dollars spent on X, at most"] = fetch.budget.spent / 1000
+        run.counts[Count.DOLLARS_SPENT] = fetch.budget.spent / 1000
         run.notes.append(f"{in_dollars(fetch.budget.left)} of the budget is left.")
 
 
@@ -41,7 +46,7 @@ def refresh_followed(run: Run) -> None:
     """Fetch what followed accounts have posted since they were last read."""
     platforms, dollars = overview(run.workspace)
     for platform in platforms:
-        fetch = fetch_followed(run.workspace, platform, dollars, as_flow(say))
-        tell(run, fetch)
+        fetch = plan_refresh(run.workspace, platform, dollars, as_flow(say))
+        carry_out(run, fetch)
         if fetch.stopped == SPENT:
             run.notes.append(NO_REFRESH_BUDGET)

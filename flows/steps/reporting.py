@@ -2,6 +2,7 @@
 
 import shutil
 
+from ...tasks.core.counts import Count
 from ...tasks.reports.defaults import report_path, whose_report
 from ...tasks.reports.tasks import write_report
 from ..runtime.record import Run
@@ -9,7 +10,7 @@ from ..runtime.record import Run
 
 def renew_report(run: Run) -> None:
     """Call it after `update_tags`. The report takes its place only if the run is kept."""
-    if not run.counts["tweets in the workspace"]:
+    if not run.counts[Count.TWEETS_STORED]:
         return
     if taken := whose_report(run.workspace):
         run.notes.append(f"The report was not renewed. {taken}")

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from ...tasks.core.counts import Count
+from ...tasks.core.processes import process_count
 from ...tasks.core.settings import Settings, filed_settings, load_settings, write_templates
 from ...tasks.db.in_force import KEPT_OPTIONS, kept_options
 from ...tasks.screening.queries import screen_entities
@@ -10,7 +12,6 @@ from ...tasks.tagging.queries import days_used, totals
 from ...tasks.tagging.recipe import Recipe, load_recipe
 from ...tasks.tagging.tasks import plan_shards, store_tags, tag_shard
 from ..runtime.record import Run
-from ..runtime.runners import process_count
 from ..runtime.shards import run_shards
 from .audiences import update_audiences
 
@@ -22,7 +23,7 @@ ONE_USER = (
 
 def read_recipe(run: Run, **overrides: Any) -> Recipe:
     write_templates(run.workspace)
-    recipe = load_recipe(run.workspace, load_settings(run.workspace, **overrides))
+    recipe = load_recipe(run.workspace.root, load_settings(run.workspace, **overrides))
     # Counted, not named: a user who is forgotten later must not linger in `runs`.
     named = ("english_users", "foreign_users")
     run.settings |= {k: len(v) if k in named else v for k, v in recipe.settings}
@@ -74,9 +75,9 @@ def update_tags(run: Run, recipe: Recipe) -> None:
     screen_entities(run.workspace, recipe.screen)
     run.counts |= totals(run.workspace)
     run.counts |= {
-        "tweets POS-tagged in this run": sum(tagged),
-        "users ranked in this run": plan.users,
+        Count.TWEETS_TAGGED: sum(tagged),
+        Count.USERS_RANKED: plan.users,
     }
     run.notes.append(dates_used(run, recipe.settings))
-    if run.counts["English users"] == 1:
+    if run.counts[Count.ENGLISH_USERS] == 1:
         run.notes.append(ONE_USER)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from prefect.utilities.annotations import quote
 from pydantic import Field
 
+from ...tasks.core.counts import Count
 from ...tasks.crowd.records import Crowd
 from ...tasks.db.forgotten import forgotten_among
 from ...tasks.ner import versions
@@ -43,8 +44,8 @@ def read_material(run: Run, files: list[Path], crowd: Crowd | None, test: Path |
     if test:
         material.sources.append({"held_out": describe(test)})
     run.inputs += material.sources
-    run.counts["sentences to train on"] = len(material.corpus.examples)
-    run.counts["sentences held out"] = len(material.held_out)
+    run.counts[Count.TRAINING_SENTENCES] = len(material.corpus.examples)
+    run.counts[Count.HELD_OUT_SENTENCES] = len(material.held_out)
     return material
 
 
@@ -60,7 +61,7 @@ def train_and_judge(run: Run, material: Material, settings: dict[str, Any], forc
     )  # type: ignore[call-overload]
     run.settings |= settings
     run.versions["recogniser"] = name
-    run.counts["held-out F1"] = round(card["scores"][-1]["f1"], 1)
+    run.counts[Count.HELD_OUT_F1] = round(card["scores"][-1]["f1"], 1)
     run.notes += material.warnings()
     show_table("recogniser-scores", card["scores"])
     judge(run, name, material, force)

@@ -19,9 +19,9 @@ WHERE new_gold.spans IS DISTINCT FROM old.spans
     OR (new_gold.spans IS NOT NULL AND new_gold.settled != old.settled);
 
 SELECT
-    (SELECT count(*) FROM new_items ANTI JOIN crowd_items USING (item_id)) AS "items added",
-    count(*) FILTER (NOT replaces AND status = 'answered') AS "answers added",
-    count(*) FILTER (replaces) AS "answers replaced",
-    (SELECT count(*) FROM new_answers) - count(*) AS "answers already imported",
-    (SELECT count(spans) FROM changed_gold WHERE NOT settled) AS "gold answers added"
+    (SELECT count(*) FROM new_items ANTI JOIN crowd_items USING (item_id)) AS items_added,
+    count(*) FILTER (NOT replaces AND status = 'answered') AS answers_added,
+    count(*) FILTER (replaces) AS answers_replaced,
+    (SELECT count(*) FROM new_answers) - count(*) AS answers_known,
+    (SELECT count(spans) FROM changed_gold WHERE NOT settled) AS gold_added
 FROM changed_answers;

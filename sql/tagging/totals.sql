@@ -11,15 +11,15 @@ WITH statuses AS (
 )
 
 SELECT
-    stored AS "tweets in the workspace",
-    used AS "tweets used for tags",
-    replies AS "left out: replies",
-    foreign_tweets AS "left out: non-English",
+    stored AS tweets_stored,
+    used AS tweets_used,
+    replies AS replies_left_out,
+    foreign_tweets AS foreign_left_out,
     -- Nothing is left out for these reasons by default, and NULL lines are not shown.
-    nullif(reposts, 0) AS "left out: reposts",
-    nullif(out_of_range, 0) AS "left out: outside the dates",
-    (SELECT count(*) FROM users WHERE is_english) AS "English users",
-    (SELECT count(*) FROM users WHERE NOT is_english) AS "non-English users",
-    (SELECT count(DISTINCT user_id) FROM internal.tags) AS "users with tags",
-    (SELECT coalesce(sum(count), 0)::BIGINT FROM internal.withheld) AS "sensitive tags withheld"
+    nullif(reposts, 0) AS reposts_left_out,
+    nullif(out_of_range, 0) AS dates_left_out,
+    (SELECT count(*) FROM users WHERE is_english) AS english_users,
+    (SELECT count(*) FROM users WHERE NOT is_english) AS foreign_users,
+    (SELECT count(DISTINCT user_id) FROM internal.tags) AS users_with_tags,
+    (SELECT coalesce(sum(count), 0)::BIGINT FROM internal.withheld) AS tags_withheld
 FROM statuses;

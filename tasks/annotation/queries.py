@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from ..core.counts import Count
 from ..crowd.labels import Item, Labels, Verdict
 from ..crowd.placing import on_tokens
 from ..crowd.queries import PAGE, add_labels, table
@@ -89,7 +90,7 @@ def page_labels(store: Store) -> Labels:
     return labels
 
 
-def take_in(workspace: Workspace, store: Store) -> Counter[str]:
+def take_in(workspace: Workspace, store: Store) -> Counter[Count]:
     """Import the page's labels. Once they are there for good, call `compare_known`."""
     compare_known(workspace, store)
     return add_labels(workspace, [page_labels(store)])

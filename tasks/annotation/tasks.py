@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
+from ..core.counts import Count
 from ..ner import versions
 from ..ner.corpus import Material
 from ..spans.scoring import f1
@@ -19,7 +20,7 @@ from .store import open_store
 
 
 @task(cache_policy=NO_CACHE)
-def take_in_answers(workspace: Workspace) -> tuple[Counter[str], int]:
+def take_in_answers(workspace: Workspace) -> tuple[Counter[Count], int]:
     """Import the page's answers. Gives what changed, and how many tweets still await workers."""
     with open_store(workspace) as store:
         return queries.take_in(workspace, store), count_states(store)["open"]

@@ -12,7 +12,7 @@ from .errors import UserError
 from .toml_file import load_toml, read_toml
 
 TEMPLATES = Path(__file__).with_name("templates")
-ONLY_SPEED = {"shards", "processes", "dask_scheduler"}
+ONLY_SPEED = {"shards", "processes", "dask_scheduler", "device"}
 Reposts = Literal["include", "exclude"]
 
 
@@ -33,6 +33,7 @@ class Settings(BaseModel):
     shards: int = Field(0, ge=0, le=10_000)
     processes: int = Field(0, ge=0, le=256)
     dask_scheduler: str = ""
+    device: Literal["auto", "cpu", "cuda"] = "auto"
 
 
 def write_templates(workspace: Workspace) -> None:

@@ -29,6 +29,14 @@ DOUBT = 0.1  # trust that sides against every span, so that untrusted workers pr
 USUAL_VARIETY = 0.25  # honest workers give other than their commonest answer at least this often
 SPAM_SHARE, HOPELESS = 0.3, 0.12  # of the usual agreement on one's items
 SPAM_EVIDENCE = 5  # items with something to find, checked by gold or a trusted co-worker
+IMAGINED_SPANS, FAINT_PRIOR = 2, 0.01  # added to a count, so that a few spans prove little
+VARIETY_SHARE, VARIED_WORKER = 0.7, 0.75  # so much of that quantile's variety is always enough
+DOUBTED_CHANCES, IMAGINED_CHANCES = 10, 5  # repeats of a word, for the steadiest and for anyone
+LEAST_STEADINESS = 0.01
+FULL_CREDIT = 0.5  # of gold F1, steadiness or credibility: more earns nothing more
+LEAST_DISTINCTNESS = 0.02  # of a perfect copy
+BETTER_WORKER = 0.9  # a quantile of the job's scores
+OWN_VOICE = 0.3  # a worker who has this much of a voice is nobody's copy
 SMALLEST_JOB = 3  # workers; fewer can't show what is usual in their job
 
 
@@ -83,7 +91,7 @@ class Comparisons:
     def mean_f1(self, weights: Floats) -> Floats:
         """Each worker's F1, pooled over co-workers weighted edge by edge."""
         return self.with_gold(
-            self.total(weights * self.matched), self.total(weights * self.marked), 0.01
+            self.total(weights * self.matched), self.total(weights * self.marked), FAINT_PRIOR
         )
 
     def with_gold(self, matched: Floats, marked: Floats, prior_spans: float) -> Floats:
@@ -100,19 +108,19 @@ def credibility(graph: nx.Graph, edges: Comparisons) -> Floats:
     habits = [counts for _, counts in graph.nodes(data="habits")]
     variety = np.array([1 - (max(counts.values()) - 1) / counts.total() for counts in habits])
     # Where entities are rare, everyone says "none" nearly all the time.
-    usual = np.minimum(USUAL_VARIETY, 0.7 * edges.in_job(variety, 0.75))
-    gold = (edges.gold_matched + 2) / (edges.gold_marked + 2)
+    usual = np.minimum(USUAL_VARIETY, VARIETY_SHARE * edges.in_job(variety, VARIED_WORKER))
+    gold = (edges.gold_matched + IMAGINED_SPANS) / (edges.gold_marked + IMAGINED_SPANS)
     consistency = [(x.repeats, x.chances) for _, x in graph.nodes(data="consistency")]
     repeats, chances = np.array(consistency).T
     # Judged against the steadiest worker, since some labels depend on context more than on words.
-    best = edges.in_job(repeats / (chances + 10), 1) + 0.01
-    steady = (repeats + 5 * best) / (chances + 5) / best
-    return np.minimum([variety / usual, 2 * gold, 2 * steady], 1).prod(0)
+    best = edges.in_job(repeats / (chances + DOUBTED_CHANCES), 1) + LEAST_STEADINESS
+    steady = (repeats + IMAGINED_CHANCES * best) / (chances + IMAGINED_CHANCES) / best
+    return np.minimum([variety / usual, gold / FULL_CREDIT, steady / FULL_CREDIT], 1).prod(0)
 
 
 def independence(edges: Comparisons) -> Floats:
     """Workers who give the same answers share one voice."""
-    likeness = np.interp(edges.matched / (edges.marked + 2), COPY_F1, (0, 1))
+    likeness = np.interp(edges.matched / (edges.marked + IMAGINED_SPANS), COPY_F1, (0, 1))
     volume = np.zeros(edges.size)
     np.maximum.at(volume, edges.worker, edges.marked)
     # Agreeing on a few of one's many items is no sign of copying.
@@ -125,7 +133,7 @@ def trust(edges: Comparisons, voice: Floats, credible: Floats) -> Floats:
     The more alike two workers are, the less they can vouch for each other. Independent people
     differ a little, so a ring of copies has to earn its trust from outsiders, and can't.
     """
-    distinct = 1.02 - edges.matched / np.maximum(edges.marked, 1)
+    distinct = 1 + LEAST_DISTINCTNESS - edges.matched / np.maximum(edges.marked, 1)
     trusted = credible**TRUST_POWER
     for _ in range(ROUNDS):
         standing = edges.mean_f1((trusted * voice)[edges.peer] * distinct)
@@ -173,11 +181,13 @@ def score_workers(workers: WorkerGraph, scoring: Scoring = "trust") -> dict[str,
     trusted = trust(edges, voice, credible)
     standing = edges.mean_f1((trusted * voice)[edges.peer]) * credible
     # The best workers are alike because they are right, and any few may be by chance.
-    voice[(standing >= NEARLY_BEST * edges.in_job(standing, 0.9)) | (voice > 0.3)] = 1
+    voice[
+        (standing >= NEARLY_BEST * edges.in_job(standing, BETTER_WORKER)) | (voice > OWN_VOICE)
+    ] = 1
     say = standing**2 * voice
     checked = against_the_trusted(workers.marks, say)
-    scores = edges.with_gold(checked.matched, checked.marked, prior_spans=2)
-    scores *= np.minimum(2 * credible, 1)
+    scores = edges.with_gold(checked.matched, checked.marked, IMAGINED_SPANS)
+    scores *= np.minimum(credible / FULL_CREDIT, 1)
     is_known = checked.items + edges.gold_evidence >= SPAM_EVIDENCE
     usual = usual_agreement(edges, credible * voice, is_known)
     spam = is_known & (scores < SPAM_SHARE * usual)

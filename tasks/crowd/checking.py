@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from ..core.counts import Count
 from ..core.errors import UserError
 from ..spans.spans import Span
 from ..spans.tokens import Offsets, locate, tokenise
@@ -64,11 +65,11 @@ def placed_spans(
             faults.append(f"the span {mark.start!s:.12}-{mark.end!s:.12} {reason}")
         else:
             spans.append(span)
-            labels.counts["spans repaired"] += repaired
+            labels.counts[Count.SPANS_REPAIRED] += repaired
     kept = on_tokens(spans, offsets)
     faults += [f"the span {x.start}-{x.end} overlaps another" for x in spans if x not in kept]
     labels.problems += [(answer.where, fault) for fault in faults]
-    labels.counts["spans left out"] += len(faults)
+    labels.counts[Count.SPANS_LEFT_OUT] += len(faults)
     if answer.marks and not kept:
         # The worker did see entities, so this must not count as "no entities".
         answer.status, answer.fault = "unreadable", "none of its spans could be placed"
@@ -80,12 +81,12 @@ def record(labels: Labels, item: str, answer: Submission, spans: list[Span]) -> 
         whose = f"worker {answer.worker}'s answer" if answer.worker else "the answer"
         labels.problems.append((answer.where, f"{whose} is left out: {answer.fault}"))
     if answer.status != "answered":
-        labels.counts[f"answers {answer.status}"] += 1
+        labels.counts[Count[f"ANSWERS_{answer.status.upper()}"]] += 1
     elif answer.is_gold:
         labels.gold[item] = spans
     if item and answer.worker and not answer.is_gold:
         earlier = labels.answers.get((item, answer.worker))
-        labels.counts["answers repeated"] += earlier is not None
+        labels.counts[Count.ANSWERS_REPEATED] += earlier is not None
         # A later answer is a correction, but a later skip withdraws nothing.
         if not earlier or answer.status in ("answered", "rejected"):
             labels.answers[item, answer.worker] = Verdict(answer.status, spans)

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from ..core.counts import Count
 from ..spans.spans import Span
 from ..spans.tokens import Offsets
 from .submissions import Status
@@ -31,7 +32,7 @@ class Labels:
     gold: dict[str, list[Span] | None] = field(default_factory=dict)  # None takes it back
     settled: set[str] = field(default_factory=set)  # the items of `gold` that test nobody
     problems: list[tuple[str, str]] = field(default_factory=list)  # where, and what
-    counts: Counter[str] = field(default_factory=Counter)
+    counts: Counter[Count] = field(default_factory=Counter)
     file: dict[str, str] = field(default_factory=dict)  # its path and digest, unless it is the page
 
     def without(self, texts: set[str]) -> "Labels":

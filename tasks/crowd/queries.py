@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ..core.counts import Count, counted
 from ..core.digests import code_digest
 from ..db.connection import Connection, connect, execute, frame, transaction
 from ..db.forgotten import bar_texts, erase_labelled
@@ -61,16 +62,16 @@ def as_tables(labels: Labels) -> dict[str, pl.DataFrame]:
     }
 
 
-def add_labels(workspace: Workspace, files: list[Labels]) -> Counter[str]:
+def add_labels(workspace: Workspace, files: list[Labels]) -> Counter[Count]:
     """Store the files' labels, all or none, but for forgotten texts. Counts what changed."""
-    changes = Counter[str]()
+    changes = Counter[Count]()
     with transaction(workspace) as db:
         names = ForgottenNames(execute(db, "db/identity"))
         for labels in files:
             barred = bar_texts(db, (item[:2] for item in labels.items.values()))
-            changes["texts left out as forgotten"] += len(barred)
+            changes[Count.TEXTS_FORGOTTEN] += len(barred)
             tables = as_tables(labels.without(barred))
-            changes.update(frame(db, "crowd/changes", **tables).row(0, named=True))
+            changes.update(counted(frame(db, "crowd/changes", **tables).row(0, named=True)))
             file = {"file": None, "sha256": None} | names.without_in_files(labels.file)
             execute(db, "crowd/add", source=names.blotted(labels.source), **file, **tables)
             # This file's ids may have shown that a text from an earlier one is forgotten.
@@ -148,9 +149,9 @@ def confirm_consensus(workspace: Workspace) -> None:
         db.execute("UPDATE internal.consensus_recipe SET is_in_doubt = false")
 
 
-def consensus_totals(workspace: Workspace) -> dict[str, int]:
+def consensus_totals(workspace: Workspace) -> dict[Count, int]:
     with connect(workspace) as db:
-        return frame(db, "crowd/totals").row(0, named=True)
+        return counted(frame(db, "crowd/totals").row(0, named=True))
 
 
 def last_aggregation(workspace: Workspace) -> tuple[str, Aggregation]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
+from ..core.counts import Count
 from ..workspace import Workspace
 from . import queries
 from .agreement import score_workers
@@ -21,7 +22,7 @@ from .records import Aggregation, Crowd
 @task(cache_policy=NO_CACHE)
 def import_label_files(
     workspace: Workspace, files: list[Path], options: Options
-) -> tuple[list[Labels], Counter[str]]:
+) -> tuple[list[Labels], Counter[Count]]:
     """Add the files' labels, all or none. Gives what each held, and the counts of them all."""
     read = [read_labels(path, options, partial(queries.tweet_texts, workspace)) for path in files]
     counts = queries.add_labels(workspace, read)

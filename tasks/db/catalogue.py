@@ -4,15 +4,14 @@ from typing import Any
 
 import duckdb
 
-from ...sql import migrations
+from .migrations import apply_schema
 from .results import OFFLINE, rows
 
 
 def read_catalogue() -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """A row for each column of a table or view, and one for each macro."""
     with duckdb.connect(config=OFFLINE) as db:
-        for path in migrations().values():
-            db.execute(path.read_text(encoding="utf-8"))
+        apply_schema(db)
         macros = rows(db, "db/macros")
         for macro in macros:
             # A macro's columns are known only once it is called.

@@ -12,6 +12,14 @@ from ...sql import query
 from ..workspace import Workspace
 from .results import OFFLINE, Connection
 
+MEMORY_LIMIT = "1400MB"
+MOST_THREADS = 4  # Each needs its share of that memory.
+
+
+def limit_memory(db: Connection, limit: str, threads: int) -> None:
+    """Beyond the limit, DuckDB spills to disk."""
+    db.execute(f"SET memory_limit = '{limit}'; SET threads = {min(threads, MOST_THREADS)}")
+
 
 @contextmanager
 def connect(workspace: Workspace, *, read_only: bool = False) -> Iterator[Connection]:
@@ -20,16 +28,15 @@ def connect(workspace: Workspace, *, read_only: bool = False) -> Iterator[Connec
         **OFFLINE,
         # The published file is a copy of this one, and must open in DuckDB 1.x.
         "storage_compatibility_version": "v1.0.0",
-        # Beyond this, DuckDB spills to disk. Each thread needs a share of it.
-        "memory_limit": "1400MB",
-        "threads": min(os.cpu_count() or 1, 4),
         "temp_directory": str(workspace.scratch / "duckdb"),
         "preserve_insertion_order": False,
         # Rows a shard. At the default, every tweet would be spilled before any was written.
         "partitioned_write_flush_threshold": 5000,
     }
-    with duckdb.connect(workspace.database, read_only=read_only, config=config) as db:
+    name = f":memory:{workspace.root.name}" if workspace.is_in_memory else workspace.database
+    with duckdb.connect(name, read_only and not workspace.is_in_memory, config) as db:
         db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+        limit_memory(db, MEMORY_LIMIT, os.cpu_count() or 1)
         yield db
 
 

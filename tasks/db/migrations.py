@@ -1,13 +1,17 @@
 """Bringing a workspace's database up to this version's schema."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from ...sql import migrations
+from ...sql import migrations, query, views
+from ..core.digests import sql_digest
 from ..core.errors import UserError
 from ..core.locking import locked
 from ..workspace import Workspace
-from .connection import Connection, connect, frame, transaction
+from .connection import Connection, connect, frame
 from .drafts import keep_draft, start_draft
 from .publish import publish
 from .recovery import recover
@@ -42,29 +46,47 @@ def refuse_newer(workspace: Workspace) -> None:
     refuse_unknown(applied, workspace)
 
 
+def is_current(db: Connection) -> bool:
+    """Whether it has every migration, and today's views."""
+    if migrations().keys() - ledger(db):
+        return False
+    return db.execute("FROM internal.views_recipe").fetchall() == [(sql_digest(*views()),)]
+
+
 def is_behind(workspace: Workspace) -> bool:
     with open_results(workspace) as db:
-        return ledger(db) < migrations().keys()
+        return ledger(db) <= migrations().keys() and not is_current(db)
+
+
+def apply_schema(db: Connection) -> None:
+    """Apply the migrations that are due, and make every view and macro anew."""
+    if applied := ledger(db):
+        for (drop,) in db.execute(query("db/drops")).fetchall():
+            db.execute(drop)
+    for number, path in migrations().items():
+        if number not in applied:
+            db.execute(path.read_text(encoding="utf-8"))
+            row = [number, path.stem, version("fieldmarks")]
+            db.execute("INSERT INTO schema_version VALUES (?, ?, ?, now())", row)
+    for name in views():
+        db.execute(query(name))
+    db.execute("DELETE FROM internal.views_recipe")
+    db.execute("INSERT INTO internal.views_recipe VALUES (?)", [sql_digest(*views())])
 
 
 def migrate(workspace: Workspace, tell: Callable[[str], None] = print) -> None:
     """Make, restore or upgrade the database, all or nothing. A newer schema is refused."""
     workspace.make_private()
     recover(workspace, tell)
-    applied = set()
     if workspace.database.exists():
         with connect(workspace, read_only=True) as db:
             refuse_unknown(applied := ledger(db), workspace)
+            if is_current(db):
+                return
             if max(applied) < TRACKS_OUTPUTS:
                 adopt_outputs(workspace, frame(db, "db/runs/ever_kept_sensitive").item())
-    if not (due := {n: path for n, path in migrations().items() if n not in applied}):
-        return
-    draft = start_draft(workspace)
-    for number, path in due.items():
-        with transaction(draft) as db:
-            db.execute(path.read_text(encoding="utf-8"))
-            row = [number, path.stem, version("fieldmarks")]
-            db.execute("INSERT INTO schema_version VALUES (?, ?, ?, now())", row)
+    with connect(draft := start_draft(workspace)) as db:
+        apply_schema(db)
     keep_draft(draft)
 
 
@@ -75,3 +97,14 @@ def upgrade(workspace: Workspace, tell: Callable[[str], None]) -> None:
         with locked(workspace, tell):
             migrate(workspace, tell)
             publish(workspace)
+
+
+@contextmanager
+def passing_workspace() -> Iterator[Workspace]:
+    """An empty one for the body alone. Its database is in memory, and its files are private."""
+    with TemporaryDirectory(prefix="fieldmarks-") as folder:
+        workspace = Workspace(Path(folder), is_in_memory=True)
+        workspace.scratch.mkdir(parents=True)
+        with connect(workspace) as db:  # The database lasts as long as a connection does.
+            apply_schema(db)
+            yield workspace

@@ -16,17 +16,9 @@ OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
 
 
 @contextmanager
-def open_results(workspace: Workspace) -> Iterator[Connection]:
-    """A read-only connection to results.duckdb. DuckDB's errors come out as plain messages."""
-    if not workspace.results.exists():
-        raise UserError(
-            f"No results in {workspace.root} yet. Run `fieldmarks tag FILE`, "
-            "or name another folder with --workspace."
-        )
+def plain_errors(workspace: Workspace) -> Iterator[None]:
     try:
-        with duckdb.connect(workspace.results, read_only=True, config=OFFLINE) as db:
-            db.execute("SET TimeZone = 'UTC'")
-            yield db
+        yield
     except duckdb.Error as error:
         if "Could not set lock" in str(error):
             raise UserError(
@@ -34,6 +26,26 @@ def open_results(workspace: Workspace) -> Iterator[Connection]:
                 "Close it there, or reopen it read-only."
             ) from error
         raise UserError(str(error)) from error
+
+
+def connect_to_results(workspace: Workspace) -> Connection:
+    """A read-only connection to the newest results, even while this process has older ones open."""
+    if not workspace.results.exists():
+        raise UserError(
+            f"No results in {workspace.root} yet. Run `fieldmarks tag FILE`, "
+            "or name another folder with --workspace."
+        )
+    with plain_errors(workspace):
+        # With no `config`, since DuckDB would then refuse the analyst's own connections.
+        db = duckdb.connect(workspace.results.resolve(), read_only=True)
+        return db.execute("SET autoinstall_known_extensions = false; SET TimeZone = 'UTC'")
+
+
+@contextmanager
+def open_results(workspace: Workspace) -> Iterator[Connection]:
+    """As `connect_to_results`. DuckDB's errors come out as plain messages."""
+    with connect_to_results(workspace) as db, plain_errors(workspace):
+        yield db
 
 
 def rows(db: Connection, name: str, /, **values: Any) -> list[dict[str, Any]]:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
 
+from ..core.counts import Count
 from ..workspace import Workspace
 from .connection import execute, transaction
 from .forgotten_names import ForgottenNames
@@ -30,7 +31,7 @@ class Record:
     inputs: list[dict[str, Any]] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
-    counts: dict[str, int | float] = field(default_factory=dict)
+    counts: dict[Count, int | float] = field(default_factory=dict)
 
     def columns(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in Record.__dataclass_fields__}

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..core.counts import Count
 from ..core.errors import UserError
 from ..db.forgotten_names import ForgottenNames
 from ..workspace import Workspace
@@ -25,7 +26,7 @@ Say = Callable[[str], None]
 @dataclass
 class ImportReport:
     inputs: list[dict[str, Any]] = field(default_factory=list)
-    counts: dict[str, int] = field(default_factory=dict)
+    counts: dict[Count, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
@@ -56,19 +57,19 @@ def add_files(
     return ImportReport(job.inputs, _counts(job.tally), notes)
 
 
-def _counts(tally: Counter[str]) -> dict[str, int]:
+def _counts(tally: Counter[str]) -> dict[Count, int]:
     always = {
-        "records read": tally["tweets"] + tally["unreadable"] + tally["passed_over"],
-        "tweets added": tally["new"],
-        "replies among them": tally["replies"],
-        "duplicates": tally["duplicate"],
-        "unreadable records": tally["unreadable"],
+        Count.RECORDS_READ: tally["tweets"] + tally["unreadable"] + tally["passed_over"],
+        Count.TWEETS_ADDED: tally["new"],
+        Count.REPLIES_ADDED: tally["replies"],
+        Count.DUPLICATES: tally["duplicate"],
+        Count.UNREADABLE_RECORDS: tally["unreadable"],
     }
     seldom = {
-        "records that are not tweets": tally["passed_over"],
-        "left out as forgotten, deleted or edited": tally["forgotten"],
-        "stored tweets removed": tally["removed"],
-        "files already imported": tally["known_files"],
+        Count.OTHER_RECORDS: tally["passed_over"],
+        Count.FORGOTTEN_LEFT_OUT: tally["forgotten"],
+        Count.STORED_REMOVED: tally["removed"],
+        Count.KNOWN_FILES: tally["known_files"],
     }
     return always | {name: count for name, count in seldom.items() if count}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from ..db.connection import Connection, connect, execute, frame
+from ..db.connection import Connection, connect, execute, frame, limit_memory
 from ..db.forgotten import (
     drop_derived,
     erase_forgotten,
@@ -22,7 +22,6 @@ from .readers.batch import Batch
 
 # Leaves room under 2 GB for Prefect and for the batches being read. DuckDB spills the rest.
 MEMORY_LIMIT = "600MB"
-MOST_THREADS = 4  # Each needs its share of that memory.
 REPEATS_AT_A_TIME = 250_000
 # The sources in `internal.origins` that are no single import.
 FETCHED, UNTRACED = 0, -1
@@ -38,8 +37,7 @@ class Staging:
     def __init__(self, db: Connection) -> None:
         self.db = db
         self.is_writing = self.has_erased = False
-        db.execute("SET memory_limit = ?", [MEMORY_LIMIT])
-        db.execute("SET threads = ?", [min(MOST_THREADS, pl.thread_pool_size())])
+        limit_memory(db, MEMORY_LIMIT, pl.thread_pool_size())
         execute(execute(db, "db/identity"), "ingest/begin")
 
     def imported(self) -> dict[str, dict[str, Any]]:

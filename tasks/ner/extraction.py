@@ -1,6 +1,6 @@
 """Entities of raw texts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
@@ -8,6 +8,7 @@ from ..spans.lattice import Entity
 from ..spans.tokens import locate, to_characters, tokenise
 from .recogniser import Recogniser
 
+TWEETS_AT_ONCE = 20_000
 ROW = {
     "tweet_id": str,
     "start_char": int,
@@ -39,3 +40,11 @@ def entity_rows(model: Recogniser, tweets: pl.DataFrame) -> pl.DataFrame:
         for span, confidence in found
     ]
     return pl.DataFrame(rows, schema=ROW, orient="row")
+
+
+def entity_parts(model: Recogniser, tweets: pl.DataFrame) -> Iterator[tuple[float, pl.DataFrame]]:
+    """The same in at least one part, each with the share of the tweets read so far."""
+    yield 0, pl.DataFrame(schema=ROW)
+    for first in range(0, len(tweets), TWEETS_AT_ONCE):
+        part = tweets.slice(first, TWEETS_AT_ONCE)
+        yield (first + len(part)) / len(tweets), entity_rows(model, part)

@@ -15,6 +15,7 @@ from prefect.runtime import flow_run
 
 from ..core.settings import Settings
 from ..core.shard_files import ENTITIES, read_tweets, shard_count, write_whole
+from ..core.tasks import REPEATABLE
 from ..db.forgotten_names import without_forgotten_files
 from ..spans.conll import format_conll
 from ..spans.files import describe, write_text
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 Progress = Callable[[float], None]
 # An encoder is a hundred times slower.
 TWEETS_PER_SHARD, TWEETS_PER_ENCODER_SHARD = 50_000, 2_000
-TWEETS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -91,14 +91,14 @@ def plan_extraction(
     return Extraction(model, digest, tweets, queries.export_unread(workspace, count))
 
 
-@task(cache_policy=NO_CACHE)
+@task(**REPEATABLE)
 def extract_shard(shard: Path, model: Path) -> int:
     """Find the entities of a shard's tweets. Gives how many there are."""
-    from .extraction import entity_rows
+    from .extraction import entity_parts
     from .store import load_model
 
     recogniser, tweets = load_model(model), read_tweets(shard).sort("user_id", "tweet_id")
-    found = pl.concat(entity_rows(recogniser, rows) for rows in tweets.iter_slices(TWEETS_AT_ONCE))
+    found = pl.concat(part for _, part in entity_parts(recogniser, tweets))
     write_whole(found, shard / ENTITIES)
     return len(found)
 
@@ -111,7 +111,7 @@ def write_trials(workspace: Workspace, trials: list[Callable[[], float]]) -> lis
     return paths
 
 
-@task(cache_policy=NO_CACHE)
+@task(**REPEATABLE)
 def run_trial(shard: Path) -> float:
     """Train a model, and give its F1."""
     return float(pickle.loads(shard.read_bytes())())

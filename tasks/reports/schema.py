@@ -9,7 +9,7 @@ Row = dict[str, Any]
 HEAD = """# Schema
 
 The tables, views and macros of `results.duckdb`. The `internal` schema is bookkeeping, and may
-change. This page is generated from the comments in `sql/migrations/`:
+change. This page is generated from the comments in `sql/migrations/` and `sql/views/`:
 
 ```sh
 python -m fieldmarks.tasks.reports.schema > docs/schema.md

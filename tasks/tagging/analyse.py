@@ -73,7 +73,8 @@ def with_tags(tweets: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
     if due.is_empty():
         return done
     texts = due.select("words").unique()
-    tags = texts.hstack(tag_candidates(texts["words"], load_tagger(recipe.settings.tagger)))
+    tagger = load_tagger(recipe.settings.tagger, recipe.settings.device)
+    tags = texts.hstack(tag_candidates(texts["words"], tagger))
     due = due.join(tags, on="words").with_columns(
         tagger=pl.lit(recipe.tagging), unsaved=True, was_tagged=True
     )
@@ -81,7 +82,7 @@ def with_tags(tweets: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
 
 
 def analyse(tweets: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
-    """Complete the rows of sql/export_shards.sql. `unsaved` marks those that changed."""
+    """Complete the rows of sql/tagging/export_shards.sql. `unsaved` marks those that changed."""
     now = status(recipe.settings)
     judged = with_words(tweets, recipe).with_columns(
         status=now, unsaved=pl.col("unsaved") | pl.col("status").ne_missing(now)

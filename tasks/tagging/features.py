@@ -14,6 +14,12 @@ from .tokens import Tokens
 UNKNOWN_TOPIC = 0.35
 # How many of a user's terms can lend support to the others.
 LEADING = 96
+# A phrase that the lexicon lacks is taken to be this share as topical as its best word.
+PHRASE_TOPIC = 0.8
+# The cosines above which another term is related, and near. Their squared excess is scaled up.
+RELATED, NEAR, EXCESS_SCALE = 0.25, 0.5, 4
+# Timelines count as at least this long, and unknown terms as this common.
+SHORTEST_TIMELINE, LEAST_ACCOUNTS, LEAST_RATE = 20, 0.003, 1e-4
 
 
 def tag_words(tags: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
@@ -76,8 +82,13 @@ def support(terms: pl.DataFrame, mentions: pl.DataFrame, vectors: np.ndarray) ->
     """How much the likely interests in the user's other tweets resemble each term.
 
     `glaze`, written once, is an interest of someone who elsewhere writes `kiln` and `pottery`.
+    Term j supports i with the weight topic(j)² √(occasions(j) × its share of tweets without i).
     """
-    topic = terms.select(pl.coalesce("topic", pl.col("best_topic") * 0.8)).to_series().to_numpy()
+    topic = (
+        terms.select(pl.coalesce("topic", pl.col("best_topic") * PHRASE_TOPIC))
+        .to_series()
+        .to_numpy()
+    )
     occasions, tweets = terms["occasions"].to_numpy(), terms["tweets"].to_numpy()
     standing = topic**2 * np.sqrt(occasions)
     uses = mentions.filter((pl.col("node").diff() != 0) | pl.col("tweet").diff().ne_missing(0))
@@ -102,9 +113,11 @@ def support(terms: pl.DataFrame, mentions: pl.DataFrame, vectors: np.ndarray) ->
         likeness = vectors[own] @ vectors[own][leading].T
         found[own, 0] = np.einsum("ij,ij->i", likeness, weight) / (weight.sum(1) + 1e-6)
         found[own, 1] = (likeness * (elsewhere > 0)).max(1)
-        for column, floor in ((2, 0.25), (3, 0.5)):
+        for column, floor in ((2, RELATED), (3, NEAR)):
             close = np.maximum(likeness - floor, 0)
-            found[own, column] = np.log1p(4 * np.einsum("ij,ij,ij->i", close, close, weight))
+            found[own, column] = np.log1p(
+                EXCESS_SCALE * np.einsum("ij,ij,ij->i", close, close, weight)
+            )
     return pl.DataFrame(found, schema=["themed", "nearest", "related", "near"], orient="row")
 
 
@@ -139,7 +152,7 @@ def in_handle() -> pl.Expr:
 
 
 def feature_columns() -> dict[str, pl.Expr]:
-    timeline = pl.col("timeline").clip(20, TIMELINE)
+    timeline = pl.col("timeline").clip(SHORTEST_TIMELINE, TIMELINE)
     undamped = pl.col("tweets") * pl.col("scale").sqrt()
     texts, count, occasions = pl.col("texts"), pl.col("count"), pl.col("occasions")
     topic = pl.coalesce("topic", (pl.col("best_topic") + pl.col("last_topic")) / 2)
@@ -159,8 +172,8 @@ def feature_columns() -> dict[str, pl.Expr]:
         "has_digit": pl.col("key").str.contains(r"\d"),
         "is_known": pl.col("topic").is_not_null(),
         "topic": topic,
-        "accounts": (pl.col("accounts").fill_null(0) + 0.003).log(),
+        "accounts": (pl.col("accounts").fill_null(0) + LEAST_ACCOUNTS).log(),
         "burst": pl.col("burst").fill_null(0),
-        "lift": (occasions / timeline / (pl.col("rate").fill_null(0) + 1e-4)).log(),
+        "lift": (occasions / timeline / (pl.col("rate").fill_null(0) + LEAST_RATE)).log(),
         "zipf": pl.col("zipf").fill_null(0),
     }

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import polars as pl
 
+from ..core.counts import Count, counted
 from ..core.errors import UserError
 from ..core.settings import Settings
 from ..core.shard_files import ANALYSED, TWEETS, shard_count
@@ -99,10 +100,9 @@ def store_shards(workspace: Workspace, shards: list[Path], recipe: Recipe) -> No
     shutil.rmtree(workspace.shards, ignore_errors=True)
 
 
-def totals(workspace: Workspace) -> dict[str, int]:
+def totals(workspace: Workspace) -> dict[Count, int]:
     with connect(workspace, read_only=True) as db:
-        counts = frame(db, "tagging/totals").row(0, named=True)
-    return {label: count for label, count in counts.items() if count is not None}
+        return counted(frame(db, "tagging/totals").row(0, named=True))
 
 
 def days_used(workspace: Workspace) -> tuple[date | None, date | None, int]:
@@ -130,3 +130,8 @@ def unknown_names(workspace: Workspace, settings: Settings) -> list[str]:
         return []
     with connect(workspace, read_only=True) as db:
         return frame(db, "tagging/unknown_names", names=names)["name"].to_list()
+
+
+def all_tags(workspace: Workspace) -> pl.DataFrame:
+    with connect(workspace, read_only=True) as db:
+        return frame(db, "tagging/all_tags")

@@ -8,7 +8,8 @@ from ..core.digests import code_digest, digest, lists_digest, sql_digest
 from ..core.settings import ONLY_SPEED, Settings
 from ..screening.screen import Screen, load_screen
 from ..text.slang import Slang, load_slang
-from ..workspace import Workspace
+
+RANKING = ("tagging.shard", "screening.screen")
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,15 @@ class Recipe:
     lists: str
 
 
-def load_recipe(workspace: Workspace, settings: Settings) -> Recipe:
-    lists = lists_digest(workspace.root)
-    slang = load_slang(workspace.root / "slang.txt")
-    screen = load_screen(workspace.root, keep_sensitive=settings.keep_sensitive)
+def load_recipe(folder: Path, settings: Settings) -> Recipe:
+    """With the word lists in `folder`. Any may be missing."""
+    lists = lists_digest(folder)
+    slang = load_slang(folder / "slang.txt")
+    screen = load_screen(folder, keep_sensitive=settings.keep_sensitive)
     cleaning = digest(code_digest("text.clean"), sorted(slang.meanings.items()), sorted(slang.kept))
     model = Path(settings.tagger) if settings.tagger.endswith(".pt") else settings.tagger
     tagging = digest(code_digest("text.candidates"), model, version("PyStemmer"))
     chosen = settings.model_dump(mode="json", exclude=ONLY_SPEED)
-    ranking = digest(cleaning, tagging, chosen, screen.contents(), code_digest("tagging.shard"))
+    ranking = digest(cleaning, tagging, chosen, screen.contents(), code_digest(*RANKING))
     weighting = sql_digest("tagging/idf", "tagging/tfidf")
     return Recipe(settings, slang, screen, cleaning, tagging, ranking, weighting, lists)

@@ -5,9 +5,9 @@ from pathlib import Path
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from ..core.shard_files import ANALYSED, read_tweets, write_whole
+from ..core.tasks import REPEATABLE
 from ..workspace import Workspace
-from . import queries
+from . import pipeline, queries
 from .recipe import Recipe
 
 
@@ -17,17 +17,10 @@ def plan_shards(workspace: Workspace, recipe: Recipe, processes: int) -> queries
     return queries.plan_shards(workspace, recipe, processes)
 
 
-@task(cache_policy=NO_CACHE)
+@task(**REPEATABLE)
 def tag_shard(shard: Path, recipe: Recipe) -> int:
     """Clean and POS-tag a shard's tweets, and rank its users. Gives how many needed the tagger."""
-    from .analyse import analyse
-    from .shard import rank_users
-
-    analysed = analyse(read_tweets(shard), recipe)
-    write_whole(analysed.drop("was_tagged"), shard / ANALYSED)
-    for name, table in rank_users(analysed, recipe).items():
-        write_whole(table, shard / f"{name}.parquet")
-    return int(analysed["was_tagged"].sum())
+    return pipeline.tag_shard(shard, recipe)
 
 
 @task(cache_policy=NO_CACHE)

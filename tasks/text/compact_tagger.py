@@ -5,19 +5,24 @@ the first layer's input weights once, which leaves one small integer product per
 direction. Rounding to integers changes about one tag in a thousand from `stanza.Pipeline`'s.
 """
 
+import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 import torch
+from stanza.models.common.vocab import UNK_ID
 from torch import Tensor
 from torch.nn.functional import linear
 
 from .coded import Coded
-from .lists import DATA
 from .quantised import STEPS, Linear, quantise
+from .stanza_model import PosModel
 
-UNKNOWN = 1  # Stanza's id for what a vocabulary lacks.
+# Sequences at once. On a CPU, a batch's gates should stay in the second-level cache.
+BATCHES = {"cuda": 8192, "cpu": 384}
+ATTENTION_STEPS = 1024
 WORD_LSTM = "taggerlstm.lstm.0.lstm"
 
 
@@ -70,21 +75,17 @@ def equal_lengths(offsets: np.ndarray, size: int) -> Iterator[tuple[np.ndarray, 
 
 
 class CompactTagger:
-    def __init__(self) -> None:
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        # On a CPU, a batch's gates should stay in the second-level cache.
-        self.batch = 8192 if self.device.type == "cuda" else 384
-        saved = torch.load(DATA / "tagger.pt", self.device, weights_only=True)
-        vectors = torch.load(DATA / "vectors.pt", self.device, weights_only=True)
-        self.weights = weights = saved["model"]
-        self.vectors = linear(vectors["emb"], weights["trans_pretrained.weight"])
-        self.word_ids = saved["vocab"]["word"]["_unit2id"]
-        self.vector_ids = vectors["vocab"]["_unit2id"]
-        self.labels = pl.Series(saved["vocab"]["upos"]["_id2unit"])
-        self.letter_ids = np.full(0x110000, UNKNOWN)
-        for letter, index in saved["vocab"]["char"]["_unit2id"].items():
-            if len(letter) == 1:
-                self.letter_ids[ord(letter)] = index
+    def __init__(self, path: Path, device: str) -> None:
+        self.device = torch.device(device)
+        self.batch = BATCHES[device]
+        loaded = PosModel(path, self.device)
+        self.weights = weights = loaded.model.state_dict()
+        self.vectors = linear(weights["pretrained_emb.weight"], weights["trans_pretrained.weight"])
+        self.frequent_words, self.pretrained_words = loaded.vocab["word"], loaded.pretrain.vocab
+        self.labels = pl.Series(loaded.vocab["upos"].unmap(range(len(loaded.vocab["upos"]))))
+        letters = [letter for letter in loaded.vocab["char"] if len(letter) == 1]
+        self.letter_ids = np.full(sys.maxunicode + 1, UNK_ID)
+        self.letter_ids[[*map(ord, letters)]] = loaded.vocab["char"].map(letters)
         self.speller = Lstm(weights, "charmodel.charlstm.lstm", "charmodel.charlstm", 0)
         self.letters = linear(weights["charmodel.char_emb.weight"], *self.speller.inward)
         self.readers = [Lstm(weights, WORD_LSTM, "taggerlstm", way) for way in (0, 1)]
@@ -104,15 +105,15 @@ class CompactTagger:
             states = self.speller.run(self.letters, self.tensor(letters[positions])).float()
             scores = (states @ attend.whole.float()).mul_(attend.state_step)
             # Whole numbers again, so that the sum is exact.
-            attention = scores.double().sigmoid_().mul_(1024).round_().float()
+            attention = scores.double().sigmoid_().mul_(ATTENTION_STEPS).round_().float()
             summed[self.tensor(rows)] = states.mul_(attention).sum(0)
-        return summed.div_(1024 * STEPS)
+        return summed.div_(ATTENTION_STEPS * STEPS)
 
     def word_vectors(self, words: list[str]) -> Tensor:
         """What the tagger knows of each word before it reads any context."""
         lower = [word.lower() for word in words]
-        frequent = self.tensor([self.word_ids.get(word, UNKNOWN) for word in lower])
-        pretrained = self.tensor([self.vector_ids.get(word, UNKNOWN) for word in lower])
+        frequent = self.tensor(self.frequent_words.map(lower))
+        pretrained = self.tensor(self.pretrained_words.map(lower))
         parts = [
             self.weights["word_emb.weight"].index_select(0, frequent),
             self.vectors.index_select(0, pretrained),

@@ -8,7 +8,9 @@ import torch
 from torch import Tensor
 
 STEPS = 127
-# Without these instructions, torch's integer product is a slow loop.
+# The one private call into torch: no public one multiplies 8-bit integers into wider ones.
+INTEGER_PRODUCT = getattr(torch, "_int_mm", None)
+# Without these instructions, it is a slow loop.
 HAS_INTEGER_UNITS = bool(torch.cpu.get_capabilities().get("avx512_vnni"))
 
 
@@ -20,8 +22,8 @@ def quantise(rows: Tensor) -> tuple[Tensor, Tensor]:
 
 def product(left: Tensor, right: Tensor) -> Tensor:
     """Both ways give the same whole numbers, which a float holds exactly at these widths."""
-    if HAS_INTEGER_UNITS and left.is_cpu:
-        return torch._int_mm(left, right).float()
+    if INTEGER_PRODUCT and HAS_INTEGER_UNITS and left.is_cpu:
+        return INTEGER_PRODUCT(left, right).float()
     return left.float() @ right.float()
 
 

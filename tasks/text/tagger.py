@@ -1,51 +1,30 @@
 """POS tagging with a Stanza model: the shipped one, or any other English one."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import polars as pl
 import pyarrow as pa
 
 from ..core.errors import UserError
 from .coded import Coded, as_arrow
+from .lists import DATA
 
 if TYPE_CHECKING:
     from .compact_tagger import CompactTagger
 
-SHIPPED = "compact"
+SHIPPED, SHIPPED_IN_PIPELINE = "compact", "compact-pipeline"
+MODEL = DATA / "tagger.pt"
+SENTENCES_AT_ONCE = 2000
 
 
-def stanza_pipeline(model: str) -> Any:
-    """Stanza's pipeline for split words, with a downloaded package's name or a model's path.
+def pipeline_tagger(model: str, device: str) -> Callable[[Coded], Coded]:
+    from .stanza_model import stanza_pipeline
 
-    A model file that needs word vectors takes them from `vectors.pt` beside it.
-    """
-    import stanza
-
-    options = {
-        "processors": "tokenize,pos",
-        "tokenize_pretokenized": True,
-        "download_method": None,
-        "logging_level": "ERROR",
-    }
-    if not model.endswith(".pt"):
-        return stanza.Pipeline("en", package={"pos": model}, **options)
-    if (vectors := Path(model).with_name("vectors.pt")).exists():
-        options["pos_pretrain_path"] = str(vectors)
-    with TemporaryDirectory() as folder:
-        # Stanza insists on an index of downloads, even when it is given the file.
-        Path(folder, "resources.json").write_text(json.dumps({"en": {"lang_name": "English"}}))
-        return stanza.Pipeline("en", dir=folder, package=None, pos_model_path=model, **options)
-
-
-def pipeline_tagger(model: str) -> Callable[[Coded], Coded]:
     try:
-        pipeline = stanza_pipeline(model)
+        pipeline = stanza_pipeline(str(MODEL) if model == SHIPPED_IN_PIPELINE else model, device)
     except Exception as error:
         raise UserError(
             f"Stanza could not load the tagger {model!r}: {str(error).splitlines()[0]} Give the "
@@ -56,8 +35,8 @@ def pipeline_tagger(model: str) -> Callable[[Coded], Coded]:
         sentences = [words for words in as_lists(rows).to_list() if words]
         tags = [
             word.upos
-            for first in range(0, len(sentences), 2000)
-            for word in pipeline(sentences[first : first + 2000]).iter_words()
+            for first in range(0, len(sentences), SENTENCES_AT_ONCE)
+            for word in pipeline(sentences[first : first + SENTENCES_AT_ONCE]).iter_words()
         ]
         return Coded.encode(pa.array(tags, pa.large_string()), rows.lengths)
 
@@ -72,17 +51,23 @@ def as_lists(rows: Coded) -> pl.Series:
 @dataclass
 class Tagger:
     model: str
+    device: str
 
     @cached_property
     def compact(self) -> "CompactTagger":
         from .compact_tagger import CompactTagger
+        from .devices import choose_device
 
-        return CompactTagger()
+        return CompactTagger(MODEL, choose_device(self.device))
 
     @cached_property
     def tag_words(self) -> Callable[[Coded], Coded]:
         """A universal POS tag for each word of each row."""
-        return self.compact.tag_words if self.model == SHIPPED else pipeline_tagger(self.model)
+        from .devices import choose_device
+
+        if self.model == SHIPPED:
+            return self.compact.tag_words
+        return pipeline_tagger(self.model, choose_device(self.device))
 
     def tag(self, sentences: pl.Series) -> pl.Series:
         """Lists of tags for lists of words."""
@@ -90,6 +75,6 @@ class Tagger:
 
 
 @cache
-def load_tagger(model: str = SHIPPED) -> Tagger:
+def load_tagger(model: str = SHIPPED, device: str = "cpu") -> Tagger:
     """One tagger a process. Its weights load on first use."""
-    return Tagger(model)
+    return Tagger(model, device)

@@ -290,6 +290,7 @@ def test_ctrl_c_stops_a_run_and_a_restart_keeps_what_was_set(served, folder, tmp
 
 
 def test_a_hangup_stops_commands_too_and_a_chosen_password_is_not_kept(served, folder):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # Under nohup, children would ignore it too.
     stop(served.process)
     with serve(folder.root, login="ada:her own: phrase") as own, FileLock(folder.lock):
         assert own.client.get(f"{own.url}/api/hello").status_code == 200

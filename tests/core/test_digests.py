@@ -6,6 +6,7 @@ import pytest
 
 from fieldmarks import sql
 from fieldmarks.tasks.core import digests
+from fieldmarks.tasks.tagging.recipe import RANKING
 from tests.corpus import ROOT, tag, timelines
 
 STEPS = ("text.clean", "text.candidates", "tagging.shard")
@@ -42,7 +43,7 @@ def test_only_the_steps_that_a_change_reaches_are_redone(edit):
 
 def test_every_shipped_file_that_tagging_reads_is_digested():
     shipped = {path for path in (ROOT / "tasks").glob("*/data/*") if path.parts[-3] != "ner"}
-    assert shipped - set(digests.dependencies(*STEPS)[1]) == set()
+    assert shipped - set(digests.dependencies(*STEPS, *RANKING)[1]) == set()
 
 
 def test_a_new_idf_formula_is_applied_without_tagging_again(

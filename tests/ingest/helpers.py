@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fieldmarks.tasks.db.connection import connect
 from fieldmarks.tasks.ingest.fetching.queries import overview
-from fieldmarks.tasks.ingest.fetching.tasks import fetch_accounts, fetch_followed
+from fieldmarks.tasks.ingest.fetching.tasks import fetch_batch, plan_fetch, plan_refresh
 from fieldmarks.tasks.ingest.importing import add_files
 from fieldmarks.tasks.ingest.options import ImportOptions
 from fieldmarks.tasks.ingest.readers.reading import read_tweets, sources_in
@@ -69,12 +69,18 @@ def files_holding(workspace, text):
     return [path for path in files if text.lower().encode() in path.read_bytes().lower()]
 
 
+def carried_out(plan):
+    for done in plan.batches():
+        fetch_batch.fn(plan, done)
+    return plan
+
+
 def fetch(workspace, platform, *handles, limit=200, budget=None):
-    return fetch_accounts.fn(workspace, platform, list(handles), limit, budget, print)
+    return carried_out(plan_fetch.fn(workspace, platform, list(handles), limit, budget, print))
 
 
 def refresh(workspace, platform):
-    return fetch_followed.fn(workspace, platform, overview(workspace)[1], print)
+    return carried_out(plan_refresh.fn(workspace, platform, overview(workspace)[1], print))
 
 
 def texts(workspace):

@@ -40,14 +40,12 @@ def test_entities_follow_the_lists_and_the_tags_setting(workspace, names, publis
     assert workspace.database.stat().st_mtime_ns == before
 
 
-def test_an_extraction_that_stops_early_leaves_nothing_unjudged(workspace, names, monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(extraction, "screen_entities", lambda *_: 1 / 0)
-        extraction.extract_entities(workspace.root)
-    publish(workspace)
-    assert names() == set()
+def test_a_withheld_entity_of_an_edited_tweet_does_not_come_back(workspace, names):
+    (workspace.root / "block.txt").write_text("paris")
+    extraction.extract_entities(workspace.root)
     with connect(workspace) as db:
         db.execute("UPDATE tweets SET text = 'edited since it was read' WHERE text = ?", TEXTS[1:])
+    (workspace.root / "block.txt").unlink()
     screen_entities(workspace, stored_screen(workspace))
     publish(workspace)
     assert names() == {"London"}

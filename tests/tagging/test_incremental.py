@@ -63,7 +63,7 @@ def test_only_what_changed_is_tagged_again(workspace):
 def test_finished_shards_survive_interruptions_and_new_tweets(workspace, published):
     rows = example_rows()
     total = tag(workspace, rows[1:], foreign_users=[row["author"] for row in rows])
-    recipe = load_recipe(workspace, Settings(shards=8))
+    recipe = load_recipe(workspace.root, Settings(shards=8))
     finished = tag_shard.fn(plan_shards.fn(workspace, recipe, 2).shards[0], recipe)
     finished += tag_shard.fn(plan_shards.fn(workspace, recipe, 2).shards[1], recipe)
     rest = tag(workspace, rows[:1], shards=3)

@@ -3,14 +3,16 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+import torch
 
 from fieldmarks.tasks.core.errors import UserError
-from fieldmarks.tasks.text import quantised
+from fieldmarks.tasks.text import devices, quantised
 from fieldmarks.tasks.text.candidates import tag_candidates
 from fieldmarks.tasks.text.clean import clean
 from fieldmarks.tasks.text.lists import DATA
 from fieldmarks.tasks.text.slang import load_slang
-from fieldmarks.tasks.text.tagger import load_tagger, stanza_pipeline
+from fieldmarks.tasks.text.stanza_model import stanza_pipeline
+from fieldmarks.tasks.text.tagger import load_tagger
 
 EXAMPLES = Path(__file__).parents[2] / "examples/tweets.csv"
 MODEL = str(DATA / "tagger.pt")
@@ -87,3 +89,32 @@ def test_the_us_is_not_us_or_use():
 
 def test_the_model_is_small_enough_to_ship():
     assert sum(path.stat().st_size for path in DATA.glob("*.pt")) <= 10_000_000
+
+
+def test_a_setting_runs_the_shipped_model_through_stanzas_pipeline(sentences):
+    tags = load_tagger("compact-pipeline").tag(pl.Series(sentences[:20]))
+    assert tags.to_list() == stanzas_tags(sentences[:20])
+
+
+def test_torch_still_has_the_integer_product():
+    assert quantised.INTEGER_PRODUCT, "torch has dropped _int_mm: tagging is right, but slower"
+    left = torch.randint(-127, 128, (40, 64), generator=torch.manual_seed(0)).to(torch.int8)
+    right = left.T.contiguous()
+    assert quantised.INTEGER_PRODUCT(left, right).equal(left.int() @ right.int())
+
+
+def test_without_it_the_tags_are_the_same(sentences, monkeypatch):
+    tags = load_tagger().tag(pl.Series(sentences))
+    monkeypatch.setattr(quantised, "INTEGER_PRODUCT", None)
+    assert load_tagger().tag(pl.Series(sentences)).equals(tags)
+
+
+def test_a_gpu_that_cannot_compute_is_passed_over(monkeypatch):
+    def too_old(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", too_old)
+    assert devices.choose_device("auto") == "cpu"
+    with pytest.raises(UserError, match="no GPU"):
+        devices.choose_device("cuda")

@@ -1,9 +1,9 @@
 """One fetch: each account in turn, whatever happens to the others."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from itertools import takewhile
 
 from ...core.handles import EXAMPLES, normal_handle
 from .budget import Budget
@@ -11,14 +11,19 @@ from .model import Account, OptedOut, Problem, Service, Stop, expected_form, now
 from .queries import FetchStore
 from .timeline import new_pages
 
-T = TypeVar("T")
+ACCOUNTS_PER_BATCH = 100  # As many as X looks up at once.
 
 
 @dataclass
 class Fetch:
+    """`due` has handles to follow, `wanted` tweets back. With none wanted, it has followed ids."""
+
     store: FetchStore
     say: Callable[[str], None]
     budget: Budget
+    wanted: int = 0
+    due: list[str] = field(default_factory=list)
+    service: Service | None = None
     fetched: int = 0
     failures: list[str] = field(default_factory=list)
     remarks: int = 0  # Problems that came beside an answer.
@@ -36,23 +41,29 @@ class Fetch:
                 handles.append(handle)
         return list(dict.fromkeys(handles))
 
-    def named(self, service: Service, handles: list[str], wanted: int) -> None:
-        """Fetch and follow the accounts that have these handles."""
-        for handle, found in self._numbered(service.find(handles), len(handles)):
+    def batches(self) -> Iterator[int]:
+        """How many accounts come before each batch, until the fetch is stopped."""
+        starts = range(0, len(self.due), ACCOUNTS_PER_BATCH)
+        return takewhile(lambda _: not self.stopped, starts)
+
+    def read_batch(self, service: Service, done: int) -> None:
+        batch = self.due[done : done + ACCOUNTS_PER_BATCH]
+        accounts = (
+            service.find(batch) if self.wanted else ((x, self.store.followed[x]) for x in batch)
+        )
+        for number, (name, found) in enumerate(accounts, done + 1):
+            # By number: a handle in a team's server's logs would outlast `forget`.
+            self.say(f"Fetching account {number:,} of {len(self.due):,}")
             if isinstance(found, Problem):
-                self._fail(handle, None, found)
+                self._fail(name, None, found)
+            elif not self.wanted:
+                self._read(service, found, recheck=True)
             elif self.store.is_forgotten(found.handle, found.user_id):
                 self._leave_forgotten()
             else:
                 known = self.store.followed.setdefault(found.user_id, found).progress
-                found.progress = replace(known, wanted=wanted)
+                found.progress = replace(known, wanted=self.wanted)
                 self._read(service, found, recheck=False)
-
-    def followed(self, service: Service) -> None:
-        """Fetch what is new. Whoever has waited longest is first, as a budget may run out."""
-        accounts = sorted(self.store.followed.values(), key=lambda account: account.read_at)
-        for account in self._numbered(accounts, len(accounts)):
-            self._read(service, account, recheck=True)
 
     @contextmanager
     def saving(self) -> Iterator[None]:
@@ -63,12 +74,6 @@ class Fetch:
             self.stopped = str(stop)
         finally:
             self.store.save()
-
-    def _numbered(self, accounts: Iterable[T], total: int) -> Iterator[T]:
-        """By number: a handle in a team's server's logs would outlast `forget`."""
-        for number, account in enumerate(accounts, 1):
-            self.say(f"Fetching account {number:,} of {total:,}")
-            yield account
 
     def _read(self, service: Service, account: Account, *, recheck: bool) -> None:
         remarks: list[str] = []

@@ -16,7 +16,7 @@ from .bluesky import Bluesky
 from .budget import SPENT, Budget, estimate, from_dollars, in_dollars
 from .fetch import Fetch
 from .mastodon import Mastodon
-from .model import Service, Stop
+from .model import Service
 from .queries import FetchStore, spend_refresh_budget
 
 Say = Callable[[str], None]
@@ -32,14 +32,14 @@ def secret(name: str) -> str | None:
         return None
 
 
-def _service(fetch: Fetch, wanted: int = 0) -> Service:
+def connect_service(fetch: Fetch) -> Service:
     if fetch.store.platform == "x":
-        return x.X(secret(x.SECRET), fetch.budget, wanted, fetch.say)
+        return x.X(secret(x.SECRET), fetch.budget, fetch.wanted, fetch.say)
     return Bluesky(fetch.say) if fetch.store.platform == "bluesky" else Mastodon(secret, fetch.say)
 
 
 @task(cache_policy=NO_CACHE)
-def fetch_accounts(
+def plan_fetch(
     workspace: Workspace,
     platform: str,
     typed: list[str],
@@ -47,27 +47,32 @@ def fetch_accounts(
     dollars: float | None,
     say: Say,
 ) -> Fetch:
-    """Fetch and follow each handle's account, up to `wanted` tweets back."""
-    fetch = Fetch(FetchStore(workspace, platform), say, Budget(from_dollars(dollars or 0)))
-    handles = fetch.allowed(typed)
-    if platform == "x" and handles:
-        cost = estimate(len(handles), wanted)
+    """To fetch and follow each handle's account, up to `wanted` tweets back."""
+    fetch = Fetch(FetchStore(workspace, platform), say, Budget(from_dollars(dollars or 0)), wanted)
+    fetch.due = fetch.allowed(typed)
+    if platform == "x" and fetch.due:
+        cost = estimate(len(fetch.due), wanted)
         if not dollars:
             raise UserError(f"{cost} Nothing was fetched. To go ahead, add --budget DOLLARS.")
         say(f"{cost} The budget is {in_dollars(fetch.budget.left)}.")
-    if handles:
-        with fetch.saving():
-            fetch.named(_service(fetch, wanted), handles, wanted)
     return fetch
 
 
 @task(cache_policy=NO_CACHE)
-def fetch_followed(workspace: Workspace, platform: str, dollars: Decimal, say: Say) -> Fetch:
-    """Fetch what is new from followed accounts. What X costs comes off the stored budget."""
+def plan_refresh(workspace: Workspace, platform: str, dollars: Decimal, say: Say) -> Fetch:
+    """To fetch what is new from followed accounts. What X costs comes off the stored budget."""
     budget = Budget(from_dollars(dollars), partial(spend_refresh_budget, workspace))
     fetch = Fetch(FetchStore(workspace, platform), say, budget)
-    with fetch.saving():
-        if platform == "x" and not dollars:
-            raise Stop(SPENT)
-        fetch.followed(_service(fetch))
+    # Whoever has waited longest is first, as a budget may run out.
+    followed = fetch.store.followed
+    fetch.due = sorted(followed, key=lambda user_id: followed[user_id].read_at)
+    fetch.stopped = SPENT if platform == "x" and not dollars else None
     return fetch
+
+
+@task(cache_policy=NO_CACHE, task_run_name="fetch-accounts-after-{done}")
+def fetch_batch(fetch: Fetch, done: int) -> None:
+    """Fetch and store the next accounts. Requests are retried one by one, as the service asks."""
+    with fetch.saving():
+        fetch.service = fetch.service or connect_service(fetch)
+        fetch.read_batch(fetch.service, done)
