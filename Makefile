@@ -2,7 +2,9 @@ PYTHON ?= python3
 FILE ?= examples/tweets.csv
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# Where PyTorch's CPU build comes from. If this is empty, pip takes its usual build.
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+INSTALL = $(PYTHON) scripts/install.py "$(VENV)" "$(TORCH_INDEX)"
 
 .PHONY: run serve test lint
 
@@ -25,11 +27,9 @@ lint: $(VENV)/installed-for-tests
 		-p fieldmarks
 
 $(VENV)/installed: pyproject.toml constraints.txt
-	@echo "Installing into $(VENV); the first time takes a few minutes"
-	$(PYTHON) -m venv $(VENV)
-	$(INSTALL) --editable .
-	touch $@
+	@$(INSTALL)
+	@touch $@
 
-$(VENV)/installed-for-tests: $(VENV)/installed
-	$(INSTALL) --editable ".[dask,encoder,test]"
-	touch $@
+$(VENV)/installed-for-tests: pyproject.toml constraints.txt
+	@$(INSTALL) "[dask,encoder,test]"
+	@touch $@ $(VENV)/installed

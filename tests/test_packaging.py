@@ -34,17 +34,19 @@ sys.addaudithook(only_loopback)
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """A new environment with the wheel in it. It borrows only the dependencies from this one."""
+    """A new environment with the wheel of a git URL. It borrows only the dependencies."""
     folder = tmp_path_factory.mktemp("installed")
     source = folder / "source"
     for part in PARTS:
         shutil.copytree(ROOT / part, source / part, symlinks=True)
-    for name in ("pyproject.toml", "README.md", "prefect.yaml"):
+    for name in ("__init__.py", "py.typed", "pyproject.toml", "README.md", "prefect.yaml"):
         shutil.copy(ROOT / name, source)
     pip = [sys.executable, "-m", "pip", "--quiet"]
-    subprocess.run(
-        [*pip, "wheel", "--no-deps", "--no-build-isolation", source], cwd=folder, check=True
-    )
+    author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for step in (["init"], ["add", "."], [*author, "commit", "--message", "Source"]):
+        subprocess.run(["git", *step], cwd=source, check=True, capture_output=True)
+    build = ["wheel", "--no-deps", "--no-build-isolation", f"git+{source.as_uri()}"]
+    subprocess.run([*pip, *build], cwd=folder, check=True)
     shutil.rmtree(source)
     venv.create(folder / "env", symlinks=True)
     install = ["install", "--no-deps", "--no-index", *folder.glob("*.whl")]
@@ -60,7 +62,13 @@ def test_the_wheel_holds_every_file(installed):
         found = (path for part in PARTS for path in (root / part).rglob("*"))
         return {p.relative_to(root) for p in found if p.is_file() and p.suffix != ".pyc"}
 
-    assert files(next(installed.glob("env/lib/*/site-packages/fieldmarks"))) == files(ROOT)
+    package = next(installed.glob("env/lib/*/site-packages/fieldmarks"))
+    assert files(package) == files(ROOT)
+    assert {x.name for x in package.iterdir()} - {"__pycache__"} == {
+        *PARTS,
+        "__init__.py",
+        "py.typed",
+    }
 
 
 def test_the_wheel_tags_and_serves_with_no_network(installed):
@@ -70,6 +78,9 @@ def test_the_wheel_tags_and_serves_with_no_network(installed):
         [command, "tag", EXAMPLES], cwd=installed, env=env, capture_output=True, text=True
     )
     assert "wren_velodrome" in done.stdout, done.stderr
+    code = f"import fieldmarks as f; print(f.__file__, f.tag({str(EXAMPLES)!r})['tag'].to_list())"
+    printed = subprocess.check_output([installed / "env/bin/python", "-c", code], cwd=installed)
+    assert printed.startswith(bytes(installed)) and b"pottery" in printed
     with serve(installed / "work?space", command, cwd=installed, env=env) as served:
         assert served.ended(served.trigger("daily-refresh"))["type"] == "COMPLETED"
     assert (installed / "work?space/private/prefect/prefect.db").exists()

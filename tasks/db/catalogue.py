@@ -4,6 +4,7 @@ from typing import Any
 
 import duckdb
 
+from ...sql import views
 from .migrations import apply_schema
 from .results import OFFLINE, rows
 
@@ -11,7 +12,7 @@ from .results import OFFLINE, rows
 def read_catalogue() -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """A row for each column of a table or view, and one for each macro."""
     with duckdb.connect(config=OFFLINE) as db:
-        apply_schema(db)
+        apply_schema(db, views())
         macros = rows(db, "db/macros")
         for macro in macros:
             # A macro's columns are known only once it is called.

@@ -58,20 +58,21 @@ def is_behind(workspace: Workspace) -> bool:
         return ledger(db) <= migrations().keys() and not is_current(db)
 
 
-def apply_schema(db: Connection) -> None:
-    """Apply the migrations that are due, and make every view and macro anew."""
+def apply_schema(db: Connection, view_files: list[str]) -> None:
+    """Apply the migrations that are due, and make the views and macros anew."""
     if applied := ledger(db):
         for (drop,) in db.execute(query("db/drops")).fetchall():
             db.execute(drop)
+    release = version("fieldmarks")
     for number, path in migrations().items():
         if number not in applied:
             db.execute(path.read_text(encoding="utf-8"))
-            row = [number, path.stem, version("fieldmarks")]
+            row = [number, path.stem, release]
             db.execute("INSERT INTO schema_version VALUES (?, ?, ?, now())", row)
-    for name in views():
+    for name in view_files:
         db.execute(query(name))
     db.execute("DELETE FROM internal.views_recipe")
-    db.execute("INSERT INTO internal.views_recipe VALUES (?)", [sql_digest(*views())])
+    db.execute("INSERT INTO internal.views_recipe VALUES (?)", [sql_digest(*view_files)])
 
 
 def migrate(workspace: Workspace, tell: Callable[[str], None] = print) -> None:
@@ -86,7 +87,7 @@ def migrate(workspace: Workspace, tell: Callable[[str], None] = print) -> None:
             if max(applied) < TRACKS_OUTPUTS:
                 adopt_outputs(workspace, frame(db, "db/runs/ever_kept_sensitive").item())
     with connect(draft := start_draft(workspace)) as db:
-        apply_schema(db)
+        apply_schema(db, views())
     keep_draft(draft)
 
 
@@ -106,5 +107,5 @@ def passing_workspace() -> Iterator[Workspace]:
         workspace = Workspace(Path(folder), is_in_memory=True)
         workspace.scratch.mkdir(parents=True)
         with connect(workspace) as db:  # The database lasts as long as a connection does.
-            apply_schema(db)
+            apply_schema(db, views()[:1])  # Tagging needs no others.
             yield workspace

@@ -1,17 +1,21 @@
 """Kills, a full disk and overlapping runs, through the real command."""
 
+import errno
 import os
 import resource
 import signal
 import subprocess
 import time
+from contextlib import nullcontext
 
 import psutil
 import pytest
 from filelock import FileLock
 
 from fieldmarks.flows.tag_users import tag_users
+from fieldmarks.tasks.core.errors import UserError
 from fieldmarks.tasks.db.migrations import migrate
+from fieldmarks.tasks.tagging import pipeline
 from fieldmarks.tasks.workspace import Workspace
 from tests.corpus import EXAMPLES, snapshot, spliced_rows, tag, write_csv
 from tests.serving import FIELDMARKS, still_running, wait_for
@@ -126,3 +130,21 @@ def test_an_error_in_a_shard_process_ends_the_run_with_its_message(cli, workspac
     _, said = process.communicate(timeout=60)
     assert (process.returncode, "Traceback" in said) == (1, False), said
     assert "could not load the tagger" in said
+
+
+@pytest.mark.parametrize(("number", "attempts"), [(errno.ESTALE, 2), (errno.ENOSPC, 1)])
+def test_prefect_retries_a_shard_only_when_a_shared_disk_falters(
+    prefect_server, workspace, monkeypatch, number, attempts
+):
+    real, calls = pipeline.tag_shard, []
+
+    def faltering(*given):
+        calls.append(given)
+        if len(calls) == 1:
+            raise OSError(number, os.strerror(number))
+        return real(*given)
+
+    monkeypatch.setattr(pipeline, "tag_shard", faltering)
+    with nullcontext() if attempts > 1 else pytest.raises(UserError, match="disk is full"):
+        tag_users([EXAMPLES], workspace=workspace.root)
+    assert len(calls) == attempts

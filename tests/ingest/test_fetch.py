@@ -240,3 +240,13 @@ def test_a_read_me_in_the_inbox_is_not_imported(tmp_path, monkeypatch):
     monkeypatch.setattr("fieldmarks.tasks.ingest.inbox.SETTLE_SECONDS", 0)
     files = [write(tmp_path / name, "a") for name in ("a.csv", "README.txt", "__MACOSX/a.csv")]
     assert settled_files(tmp_path) == files[:1]
+
+
+def test_accounts_are_fetched_in_batches(services, workspace, monkeypatch):
+    monkeypatch.setattr("fieldmarks.tasks.ingest.fetching.fetch.ACCOUNTS_PER_BATCH", 2)
+    handles = [f"user{number}.example.org" for number in range(5)]
+    for number, handle in enumerate(handles):
+        services.bluesky.join(f"did:plc:{number}", handle, 3)
+    done = fetch(workspace, "bluesky", *handles)
+    assert (list(done.batches()), done.fetched, len(texts(workspace))) == ([0, 2, 4], 5, 15)
+    assert refresh(workspace, "bluesky").fetched == 5

@@ -101,7 +101,7 @@ def test_no_method_publishes_what_a_user_reveals(workspace, published):
     subjects += ",oncology ward,sleep apnea,biblestudy,Trans Day of Visibility"
     starts = ("A talk on", "I read about", "More on the")
     texts = {
-        f"user{number}": [f"{start} {subject} and chess" for start in starts]
+        f"user{number}": [f"{start} {subject}. Then a game of chess" for start in starts]
         for number, subject in enumerate(subjects.split(","))
     }
     tag(workspace, timelines(**texts))
