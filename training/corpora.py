@@ -45,3 +45,12 @@ def read_timelines(data: Path, name: str, *, held_out: bool) -> pl.DataFrame:
     tweets = pl.read_parquet(data / f"timelines/{name}.parquet")
     authors = [author for author in tweets["author"].unique() if is_held_out(author) == held_out]
     return tweets.filter(pl.col("author").is_in(authors))
+
+
+def read_general_tweets(data: Path) -> pl.Series:
+    """Tweets of no one timeline, from the corpora that shipped models may train on."""
+    tone = [pl.read_parquet(path)["text"] for path in sorted(data.glob("tone/train-*.parquet"))]
+    files = (data / "ner/btc/btc.train", data / "ner/wnut17/wnut17train.conll")
+    tagged = [" ".join(word for word, _ in x) for path in files for x in read_columns(path)]
+    english = read_language_labels(data).filter("english")["text"]
+    return pl.concat([*tone, english, pl.Series("text", tagged)]).unique(maintain_order=True)

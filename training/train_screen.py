@@ -14,6 +14,8 @@ import spacy
 import torch
 from safetensors.numpy import save
 
+from fieldmarks.tasks.concepts.table import load_concepts
+from fieldmarks.tasks.screening.judge import shipped_entries
 from fieldmarks.tasks.screening.keys import squash
 from fieldmarks.tasks.screening.lists import ALLOW, ALONE, DATA, WITHHOLD
 from fieldmarks.tasks.screening.meaning import (
@@ -44,9 +46,10 @@ SHARES = {
     "labelled": 0.17,
     "padded": 0.13,
     "words": 0.15,
-    "phrases": 0.3,
+    "phrases": 0.26,
     "variations": 0.13,
-    "ordinary": 0.12,
+    "ordinary": 0.09,
+    "concepts": 0.07,
 }
 
 
@@ -107,6 +110,21 @@ def write_labelled(labels: pl.DataFrame, reader: Reader, table: pl.DataFrame) ->
     )
 
 
+def concept_names() -> pl.DataFrame:
+    """The table of concepts was written to hold nothing sensitive."""
+    return load_concepts().select(entry="name", subject=pl.lit(PLAIN))
+
+
+def allow_concepts() -> None:
+    """Ship the names that would still be withheld as plain phrases."""
+    names = concept_names()
+    wrong = forms_of(names.filter(~Screen().showable(names["entry"])))
+    known = pl.read_parquet(path := DATA / "labelled.parquet")
+    stored = pl.concat([known, wrong.with_columns(section=pl.lit(ALLOW))])
+    stored.unique("form", keep="last").sort("form").write_parquet(path, compression_level=19)
+    shipped_entries.cache_clear()
+
+
 def write_doubted(rated: pl.DataFrame, path: Path) -> None:
     judged = rated.with_columns(is_withheld=~Screen().showable(rated["term"]))
     doubted = judged.filter(pl.col("is_withheld") | (pl.col("chance") > SUSPECT))
@@ -129,6 +147,7 @@ def lessons(
         "ordinary": phrases.filter(~pl.col("is_worth")).with_columns(
             subject=pl.lit(PLAIN), chance=0.0
         ),
+        "concepts": concept_names().with_columns(term="entry", chance=0.0),
     }
     return {"labelled": labelled, "padded": padded(labelled, pool)} | {
         name: rows.join(labels, on="term", how="anti", maintain_order="left").select(
@@ -165,6 +184,7 @@ def main() -> None:
     reader = fit(describe(table["word"].to_list(), vectors, args.work), sources)
     write_network(table, reader)
     write_labelled(labels, reader, table)
+    allow_concepts()
     write_doubted(pl.concat([taught["words"], taught["phrases"]]), args.work / "doubted.tsv")
 
 

@@ -1,0 +1,1 @@
+"""What tweets mean: the concepts that they name, and the categories that they are about."""
