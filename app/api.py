@@ -23,6 +23,7 @@ Place = str | os.PathLike[str]
 Frame = TypeVar("Frame", "pl.DataFrame", "pl.LazyFrame", "pd.DataFrame")
 # With fewer tweets than this, a call is over too soon to show progress.
 LONG_WORK = 20_000
+TEXTS_AT_ONCE = 100_000
 
 
 def as_keywords(message: str, folder: Path) -> str:
@@ -150,6 +151,35 @@ def entities(
                 tell(f"Finding entities: {share:.0%}", 100 * share)
     found = pl.concat(parts).rename({"tweet_id": "row"})
     return like(texts, found.cast({"row": pl.Int64}))
+
+
+def categories(texts: Iterable[str], /, *, workspace: Place | None = None) -> list[list[str]]:
+    """For each text, its top categories, likeliest first. A text that is about none has none.
+
+    Args:
+        texts: A list or a column of English texts.
+        workspace: A folder whose own categories and word lists apply too.
+
+    >>> categories(["What a goal by Arsenal!", "good morning everyone"])
+    [['sport'], []]
+    """
+    from ..tasks.concepts.labelling import top_categories
+    from ..tasks.concepts.own_categories import read_own_categories
+    from ..tasks.screening.screen import Screen, load_screen
+    from ..tasks.text.slang import load_slang
+    from .frames import as_texts
+
+    screen, own, slang = Screen(), [], load_slang()
+    if home := workspace and existing(workspace).root:
+        screen, slang = load_screen(home, keep_sensitive=False), load_slang(home / "slang.txt")
+        own = read_own_categories(home, screen)
+    column, found = as_texts(texts), []
+    with progress() as tell:
+        for first in range(0, len(column), TEXTS_AT_ONCE):
+            found += top_categories(column.slice(first, TEXTS_AT_ONCE), slang, own, screen)
+            if len(column) > TEXTS_AT_ONCE:
+                tell(f"Classifying: {len(found) / len(column):.0%}", 100 * len(found) / len(column))
+    return found
 
 
 def open(workspace: Place | None = None) -> "Connection":

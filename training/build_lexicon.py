@@ -14,12 +14,12 @@ import torch
 
 from fieldmarks.tasks.screening.keys import tag_key
 from fieldmarks.tasks.screening.lists import entries
-from fieldmarks.tasks.tagging.lexicon import DATA, VECTOR_STEPS
-from fieldmarks.tasks.tagging.mentions import LONGEST, find_mentions, written
+from fieldmarks.tasks.tagging.mentions import LONGEST, Sequence, find_terms, written
 from fieldmarks.tasks.tagging.tokens import Tokens
 from fieldmarks.tasks.text.hashtags import split_words
 from fieldmarks.tasks.text.language import unigrams
-from fieldmarks.tasks.text.lists import read_lines
+from fieldmarks.tasks.text.lexicon import VECTOR_STEPS
+from fieldmarks.tasks.text.lists import DATA, read_lines
 
 from .encoder import embed
 from .timelines import tuning_tokens
@@ -38,7 +38,9 @@ def listed(name: str) -> pl.DataFrame:
 
 def background(tokens: Tokens, names: pl.Series) -> pl.DataFrame:
     """Statistics of the terms that enough accounts use, with each one's commonest spelling."""
-    mentions = find_mentions(tokens, names)
+    none = pl.DataFrame(schema={"start": pl.Int64, "end": pl.Int64})
+    mentions = find_terms(Sequence(tokens), names, none)
+    mentions = mentions.hstack(tokens.table.select("user", "tweet")[mentions["start"]])
     users, tweets = len(tokens.users), len(tokens.tweets)
     # Church and Gale's residual IDF: how many fewer accounts use a term than chance would give.
     expected = users * (1 - (-pl.col("tweets").cast(pl.Float64) / users).exp())

@@ -1,4 +1,4 @@
-"""`fieldmarks communities`, `audience` and `compare`."""
+"""`fieldmarks communities` and `compare`."""
 
 from typing import Any
 
@@ -36,21 +36,6 @@ def communities(number: Count | None = None, /, *, limit: Limit = 50, workspace:
         raise UserError(f"There is no community {number}. See `fieldmarks communities`.")
     else:
         print("There are no communities: no two tagged users are alike.")
-
-
-def audience(words: list[str], /, *, limit: Limit = 20, workspace: Here) -> None:
-    """List the users who are interested in a tag, keenest first.
-
-    Args:
-        words: A word, a phrase or a hashtag.
-    """
-    tag = " ".join(words)
-    with open_results(workspace) as db:
-        found = rows(db, "audiences/interested", tag=tag, limit=limit)
-    if found:
-        print_rows(found, "users", limit)
-    else:
-        print(printable(f"Nobody has {tag!r} among their published interests."))
 
 
 def print_side(title: str, topics: list[dict[str, Any]]) -> None:

@@ -15,6 +15,7 @@ def search(
     *,
     phrase: bool = False,
     entity: str | None = None,
+    category: str | None = None,
     limit: Limit = 10,
     workspace: Here,
 ) -> None:
@@ -24,6 +25,7 @@ def search(
         words: Words, #hashtags or @mentions.
         phrase: Only side by side, in this order.
         entity: Only where they were recognised with this label (PER, LOC, ORG...), or ANY.
+        category: Only tweets about this category.
     """
     typed = " ".join(words).encode(errors="replace").decode()
     if not 0 < len(typed.strip(' \t\n",“”')) <= LONGEST_QUERY:
@@ -32,7 +34,12 @@ def search(
     with open_results(workspace) as db:
         if entity:
             check_label(entity, [row["label"] for row in rows(db, "audiences/labels")])
-        tweets = rows(db, "audiences/search", query=query, label=entity, limit=limit)
+        if category and not rows(db, "audiences/category", name=category):
+            raise UserError(
+                printable(f"There is no category {category!r}. See the table categories.")
+            )
+        wanted = {"query": query, "label": entity, "category": category}
+        tweets = rows(db, "audiences/search", limit=limit, **wanted)
     for tweet in tweets:
         facts = [tweet[name] for name in ("handle", "day", "kind", "label", "tweet_id")]
         print(printable("  ".join(filter(None, facts))))

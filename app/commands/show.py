@@ -15,7 +15,7 @@ Row = dict[str, Any]
 def show(
     handle: User, /, *, method: Method | None = None, tweets: int = 1, workspace: Here
 ) -> None:
-    """Show a user's tags, and the tweets behind them.
+    """Show a user's categories and tags, and the tweets behind them.
 
     Args:
         method: Only this method's tags, with their scores.
@@ -31,6 +31,7 @@ def show(
             if method in ("tfidf", "textrank"):
                 print_scores(by_method[method])
                 continue
+            print_categories(rows(db, "concepts/of_user", user_id=user["user_id"]))
             evidence = rows(db, "tagging/user_evidence", user_id=user["user_id"])
             print_interests(by_method["interests"], evidence, user, tweets)
             if tags and not method:
@@ -47,6 +48,13 @@ def describe(user: Row) -> list[str]:
     return [name, facts, *filter(None, [user["note"]])]
 
 
+def print_categories(categories: list[Row]) -> None:
+    for row in categories:
+        below = f": {', '.join(row['below'])}" if row["below"] else ""
+        print(printable(f"{row['share']:>4.0%} {row['category']}{below}"))
+    print(end="\n" * bool(categories))
+
+
 def print_scores(tags: list[Row]) -> None:
     cells = [(tag["rank"], tag["tag"], f"{tag['score']:.4f}", tag["count"]) for tag in tags]
     print_table(["rank", "tag", "score", "count"], cells)
@@ -61,7 +69,8 @@ def link(user: Row, tweet_id: str) -> str:
 def print_interests(tags: list[Row], evidence: list[Row], user: Row, most: int) -> None:
     for tag in tags:
         tweets = [tweet for tweet in evidence if tweet["rank"] == tag["rank"]]
-        support = f"confidence {tag['score']:.2f}, {counted(len(tweets), 'tweet')}"
+        support = f"confidence {tag['confidence']:.2f}, {'inferred from ' * tag['is_inferred']}"
+        support += counted(len(tweets), "tweet")
         print(printable(f"{tag['rank']:>2}. {tag['tag']} ({support})"))
         for tweet in tweets[: max(most, 0)]:
             text = shorten(tweet["text"], 110, placeholder="…")

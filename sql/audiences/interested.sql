@@ -1,5 +1,4 @@
--- One row per user who is interested in $tag, keenest first.
-SELECT handle AS user, topic, count AS mentions, rank AS "tag rank", count(*) OVER () AS total
-FROM interested_in($tag)
-ORDER BY rank IS NULL, weight DESC, user_id
-LIMIT $limit;
+-- One row per user who is into $topic: by the usual minimum of evidence, or by $least tweets.
+SELECT user_id, handle, topic, count AS tweets, weight AS share, rank AS tag_rank
+FROM internal.evidence_for($topic)
+WHERE coalesce(count >= $least::INTEGER, count > 1 OR rank IS NOT NULL);

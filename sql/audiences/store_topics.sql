@@ -1,4 +1,4 @@
--- Adds one row per user of one part and topic: their interests, and their $most weightiest words.
+-- Adds one row per user of one part and topic: their interests, categories and $most weightiest words.
 -- IDF is left out of the weight: with it, neighbours shared a profession less often.
 INSERT INTO user_topics
 WITH heaviest AS (
@@ -21,9 +21,17 @@ candidates AS (
     FROM heaviest
     INNER JOIN words ON words.id = packed & 16777215
     UNION ALL
-    SELECT user_id, key, tag, count, (1000 * ln(1 + count) * sqrt(score))::BIGINT, 0
+    SELECT user_id, key, tag, count, (1000 * ln(1 + count) * sqrt(confidence))::BIGINT, 0
     FROM internal.tags
     WHERE method = 'interests' AND rank <= $most AND hash(user_id) % $parts = $part
+    UNION ALL
+    SELECT user_id, key, category, tweets, (1000 * $category_weight * ln(1 + tweets))::BIGINT, 0
+    FROM internal.user_categories
+    INNER JOIN (
+        SELECT number, category, internal.singular(internal.squash(category)) AS key
+        FROM internal.categories
+    ) ON number = sub
+    WHERE hash(user_id) % $parts = $part
 ),
 
 topics AS (

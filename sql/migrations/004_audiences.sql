@@ -7,7 +7,7 @@ CREATE TABLE user_topics (
     count INTEGER NOT NULL,
     weight FLOAT NOT NULL
 );
-COMMENT ON TABLE user_topics IS 'One row per user and topic: their interests tags, and their other words most likely to name an interest.';
+COMMENT ON TABLE user_topics IS 'One row per user and topic: their interests tags and categories, and their other words most likely to name an interest.';
 COMMENT ON COLUMN user_topics.user_id IS 'The user';
 COMMENT ON COLUMN user_topics.key IS 'Groups spellings across users, as for interests in user_tags';
 COMMENT ON COLUMN user_topics.topic IS 'As the user usually spells it';

@@ -11,6 +11,8 @@ ANTI JOIN replaced USING (user_id);
 DELETE FROM internal.user_scores WHERE user_id NOT IN (FROM current_users);
 DELETE FROM user_stems WHERE user_id NOT IN (FROM current_users);
 DELETE FROM tag_tweets WHERE user_id NOT IN (FROM current_users);
+DELETE FROM internal.tweet_meanings WHERE user_id NOT IN (FROM current_users);
+DELETE FROM internal.user_categories WHERE user_id NOT IN (FROM current_users);
 -- Any change moves every IDF, and so every user's TF-IDF.
 DELETE FROM internal.tags WHERE method = 'tfidf' OR user_id NOT IN (FROM current_users);
 DELETE FROM internal.withheld WHERE method = 'tfidf' OR user_id NOT IN (FROM current_users);

@@ -6,7 +6,7 @@ COPY (
         FROM internal.tweet_words
         ANTI JOIN salvaged USING (tweet_id)
         UNION ALL BY NAME
-        SELECT tweet_id, text_key, evidence, status, words, tagger, pos, stems, unsaved
+        SELECT tweet_id, text_key, evidence, status, words, tagger, pos, stems, marks, unsaved
         FROM salvaged
     ),
 
@@ -20,7 +20,7 @@ COPY (
             created_at,
             kind,
             text,
-            hash(kind, text, $cleaning) AS text_key
+            hash(kind, text, $cleaning, if(kind = 'reply', stale_users.handle, '')) AS text_key
         FROM tweets
         INNER JOIN stale_users USING (user_id)
     )

@@ -1,6 +1,5 @@
 -- Adds one row per ranked tag. A withheld tag has no rank, and is only counted.
-INSERT INTO internal.tags
-SELECT user_id, method, rank, tag, key, score, count
+INSERT INTO internal.tags BY NAME
 FROM ranked
 WHERE rank IS NOT NULL
 ORDER BY user_id, method, rank;

@@ -21,8 +21,8 @@ COMMENT ON COLUMN users.note IS 'Why they have few or no tags, if so';
 CREATE VIEW user_tags AS
 SELECT
     tags.user_id, accounts.handle, tags.method, tags.rank, tags.tag, tags.score,
-    CASE WHEN tags.method = 'interests' THEN tags.score END AS confidence,
-    tags.count, tags.key
+    tags.confidence, tags.count, tags.key, tags.concept_id,
+    coalesce(tags.is_inferred, false) AS is_inferred
 FROM internal.tags AS tags
 INNER JOIN internal.accounts AS accounts ON tags.user_id = accounts.user_id;
 COMMENT ON VIEW user_tags IS 'One row per user, method and rank.';
@@ -30,11 +30,13 @@ COMMENT ON COLUMN user_tags.user_id IS 'The user';
 COMMENT ON COLUMN user_tags.handle IS 'The user''s handle';
 COMMENT ON COLUMN user_tags.method IS 'interests, tfidf or textrank';
 COMMENT ON COLUMN user_tags.rank IS 'From 1, best first';
-COMMENT ON COLUMN user_tags.tag IS 'The tag, as the user usually spells it';
+COMMENT ON COLUMN user_tags.tag IS 'An interest has one spelling for all users. The other methods keep the user''s';
 COMMENT ON COLUMN user_tags.score IS 'The method''s own score';
 COMMENT ON COLUMN user_tags.confidence IS 'For interests, the estimated chance that a judge would call the tag right';
-COMMENT ON COLUMN user_tags.count IS 'How often the user wrote it';
+COMMENT ON COLUMN user_tags.count IS 'How often the user wrote it; a tweet that only implies it counts once';
 COMMENT ON COLUMN user_tags.key IS 'Groups spellings across users: the stem or, for interests, the lower-case singular without spaces';
+COMMENT ON COLUMN user_tags.concept_id IS 'For interests, its row in concepts';
+COMMENT ON COLUMN user_tags.is_inferred IS 'Whether the tweets show it without naming it';
 
 CREATE VIEW tweet_status AS
 SELECT tweet_id, status, evidence / 10 AS english_evidence

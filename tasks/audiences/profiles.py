@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ..screening.keys import tag_key, tag_keys
 from ..screening.screen import Screen
-from ..tagging.lexicon import load_lexicon
+from ..text.lexicon import load_lexicon
 
 # A word needs this chance of naming an interest to be a topic.
 LEAST_TOPIC = 0.3

@@ -73,7 +73,7 @@ def dependencies(*modules: str) -> tuple[list[str], list[Path]]:
         due = {name for module in due for name in read_module(module)[1]} - found
     code = "".join(read_module(module)[0] for module in found)
     files = {path for module in found for path in path_of(module).parent.glob("data/**/*.*")}
-    return sorted(found), sorted(path for path in files if path.name in code)
+    return sorted(found), sorted(x for x in files if x.name in code or f"{x.parent.name}/*" in code)
 
 
 @cache

@@ -35,7 +35,8 @@ def connect(workspace: Workspace, *, read_only: bool = False) -> Iterator[Connec
     }
     name = f":memory:{workspace.root.name}" if workspace.is_in_memory else workspace.database
     with duckdb.connect(name, read_only and not workspace.is_in_memory, config) as db:
-        db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+        # Not SET enable_progress_bar, which in Jupyter fails without ipywidgets.
+        db.execute("SET TimeZone = 'UTC'; PRAGMA disable_progress_bar")
         limit_memory(db, MEMORY_LIMIT, os.cpu_count() or 1)
         yield db
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.errors import UserError
-from ..tagging.shard import ENOUGH_TWEETS
+from ..tagging.terms import ENOUGH_TWEETS
 from .study import Row
 
 DEPTHS = (1, 3, 5, 10)

@@ -1,6 +1,6 @@
 """Writing tables as Parquet, CSV or Excel. A table comes as one or more frames."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
@@ -84,3 +84,10 @@ def write_workbook(tables: Iterable[tuple[str, Table]], path: Path) -> None:
             rest = chain([row], islice(rows, SHEET_ROWS - 1))
             add_sheet(book, f"{name} {number}", first.columns, rest)
     book.save(path)
+
+
+WRITERS: dict[str, Callable[[Table, Path], None]] = {
+    ".csv": write_csv,
+    ".xlsx": lambda table, path: write_workbook([("table", table)], path),
+    ".parquet": write_parquet,
+}

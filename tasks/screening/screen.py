@@ -35,6 +35,9 @@ class Screen:
     def contents(self) -> list[object]:
         return list(vars(self).values())
 
+    def has_entries(self) -> bool:
+        return bool(self.blocked or any(self.sensitive.values()))
+
     def verdicts(self, terms: pl.Series) -> pl.DataFrame:
         """tag, is_blocked, is_sensitive and why, for each distinct term.
 

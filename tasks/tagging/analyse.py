@@ -8,8 +8,12 @@ from ..core.settings import Settings
 from ..text.candidates import tag_candidates
 from ..text.clean import clean
 from ..text.language import FOREIGN_BELOW, english_share
+from ..text.marks import leading_mention
 from ..text.tagger import load_tagger
 from .recipe import Recipe
+
+# Where replies keep their leading handles, at least this share of a user's have one.
+ADDRESSED_SHARE = 0.2
 
 
 def is_named(names: list[str]) -> pl.Expr:
@@ -31,11 +35,29 @@ def is_in_range(settings: Settings) -> pl.Expr:
     return day.is_between(settings.since or date.min, settings.until or date.max).fill_null(False)
 
 
+def answers_another() -> pl.Expr:
+    return (leading_mention(pl.col("marks")) != pl.col("handle").str.to_lowercase()).fill_null(
+        False
+    )
+
+
+def is_thread() -> pl.Expr:
+    """Whether a reply is to its own author.
+
+    On X such a reply starts with their own handle or with none. None says nothing on other
+    platforms, or in a file that has cut the handles off the user's other replies.
+    """
+    is_reply, lead = pl.col("kind") == "reply", leading_mention(pl.col("marks"))
+    is_on_x = ~pl.col("user_id").str.contains("^(?:bluesky|mastodon):")
+    keeps_handles = lead.is_not_null().filter(is_reply).mean().over("user_id") >= ADDRESSED_SHARE
+    return ~answers_another() & (lead.is_not_null() | is_on_x & keeps_handles)
+
+
 def status(settings: Settings) -> pl.Expr:
     """Whether a tweet is used for tags or, if not, the first reason why."""
     foreign = (pl.col("evidence") < FOREIGN_BELOW) & ~is_named(settings.english_users)
     return (
-        pl.when(pl.col("kind") == "reply")
+        pl.when((pl.col("kind") == "reply") & ~is_thread())
         .then(pl.lit("reply"))
         .when(~is_english(settings).over("user_id"))
         .then(pl.lit("non-English user"))
@@ -55,7 +77,9 @@ def with_words(tweets: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
     cleaned = clean(due, recipe.slang)
     due = due.with_columns(
         cleaned["evidence"],
-        words=pl.when(pl.col("kind") != "reply").then(cleaned["words"]),
+        cleaned["marks"],
+    ).with_columns(
+        words=pl.when((pl.col("kind") != "reply") | ~answers_another()).then(cleaned["words"]),
         tagger=pl.when(pl.col("words") == cleaned["words"]).then("tagger"),
         unsaved=True,
     )

@@ -4,9 +4,12 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from ..concepts.knowledge import numbered_categories
+from ..concepts.meaning import WAYS
+from ..concepts.table import TYPES
 from ..screening.keys import squash, tag_key
 from ..text.hashtags import split_words
-from .lexicon import Lexicon
+from ..text.lexicon import Lexicon
 from .mentions import CONNECTORS
 from .terms import TIMELINE
 from .tokens import Tokens
@@ -16,6 +19,7 @@ UNKNOWN_TOPIC = 0.35
 LEADING = 96
 # A phrase that the lexicon lacks is taken to be this share as topical as its best word.
 PHRASE_TOPIC = 0.8
+CONCEPT_TOPIC = 0.8
 # The cosines above which another term is related, and near. Their squared excess is scaled up.
 RELATED, NEAR, EXCESS_SCALE = 0.25, 0.5, 4
 # Timelines count as at least this long, and unknown terms as this common.
@@ -84,8 +88,9 @@ def support(terms: pl.DataFrame, mentions: pl.DataFrame, vectors: np.ndarray) ->
     `glaze`, written once, is an interest of someone who elsewhere writes `kiln` and `pottery`.
     Term j supports i with the weight topic(j)² √(occasions(j) × its share of tweets without i).
     """
+    of_concept = pl.when(pl.col("concept").is_not_null()).then(CONCEPT_TOPIC)
     topic = (
-        terms.select(pl.coalesce("topic", pl.col("best_topic") * PHRASE_TOPIC))
+        terms.select(pl.coalesce("topic", of_concept, pl.col("best_topic") * PHRASE_TOPIC))
         .to_series()
         .to_numpy()
     )
@@ -151,6 +156,26 @@ def in_handle() -> pl.Expr:
     return pl.max_horizontal(pl.sum_horizontal(found) / letters.clip(1), begins_with_it).clip(0, 1)
 
 
+def concept_columns(timeline: pl.Expr) -> dict[str, pl.Expr]:
+    """For a term, most of these are 0."""
+    scaled = {
+        name: pl.col(name).fill_null(0) * pl.col("scale") for name in ("user_sub", "user_top")
+    }
+    tweets, tops = pl.col("tweets"), numbered_categories()["top"].unique(maintain_order=True)
+    return {
+        **{way: (pl.col(f"by_{way}") * pl.col("scale")).log1p() for way in WAYS.categories},
+        **{f"{way}_share": pl.col(f"by_{way}") / tweets for way in WAYS.categories},
+        **{kind: pl.col("type").eq_missing(kind) for kind in TYPES},
+        **{f"top_{top}": pl.col("top").eq_missing(top) for top in tops},
+        **{name: total.log1p() for name, total in scaled.items()},
+        **{f"{name}_share": (total / timeline).sqrt() for name, total in scaled.items()},
+        "of_category": tweets / pl.max_horizontal(tweets, "user_sub"),
+        "is_concept": pl.col("concept").is_not_null(),
+        "is_category": pl.col("is_category").fill_null(False),
+        "sources": pl.col("sources").log(),
+    }
+
+
 def feature_columns() -> dict[str, pl.Expr]:
     timeline = pl.col("timeline").clip(SHORTEST_TIMELINE, TIMELINE)
     undamped = pl.col("tweets") * pl.col("scale").sqrt()
@@ -158,22 +183,28 @@ def feature_columns() -> dict[str, pl.Expr]:
     topic = pl.coalesce("topic", (pl.col("best_topic") + pl.col("last_topic")) / 2)
     given = "is_hashtag is_proper is_verb is_lower is_repost goes_on is_modified cuts_name".split()
     given += "first_topic last_topic best_topic unknown_words best_burst word_zipf".split()
-    given += "themed nearest related near own".split()
-    return {name: pl.col(name) for name in given} | {
-        "occasions": occasions.log(),
-        "only_once": texts < 1.5,
-        "weeks": pl.min_horizontal("weeks", texts).log(),
-        "varied": pl.col("settings") / count,
-        "timeline": timeline.log(),
-        "textrank": (pl.col("textrank") * occasions / undamped).log(),
-        "of_stem": (count / pl.max_horizontal(count, "stem_count")),
-        "word_count": pl.col("words").list.len().clip(1, 4),
-        "letters": pl.col("key").str.len_chars().clip(1, 25).log(),
-        "has_digit": pl.col("key").str.contains(r"\d"),
-        "is_known": pl.col("topic").is_not_null(),
-        "topic": topic,
-        "accounts": (pl.col("accounts").fill_null(0) + LEAST_ACCOUNTS).log(),
-        "burst": pl.col("burst").fill_null(0),
-        "lift": (occasions / timeline / (pl.col("rate").fill_null(0) + LEAST_RATE)).log(),
-        "zipf": pl.col("zipf").fill_null(0),
-    }
+    given += "themed nearest related near own is_inferred about in_own_top in_own_sub".split()
+    return (
+        {name: pl.col(name) for name in given}
+        | concept_columns(timeline)
+        | {
+            "share": (pl.col("tweets") / pl.col("timeline")).sqrt(),
+            "is_readable": pl.col("is_readable"),
+            "occasions": occasions.log(),
+            "only_once": texts < 1.5,
+            "weeks": pl.min_horizontal("weeks", texts).log(),
+            "varied": pl.col("settings") / count,
+            "timeline": timeline.log(),
+            "textrank": (pl.col("textrank") * occasions / undamped).log(),
+            "of_stem": (count / pl.max_horizontal(count, "stem_count")),
+            "word_count": pl.col("words").list.len().clip(1, 4),
+            "letters": pl.col("key").str.len_chars().clip(1, 25).log(),
+            "has_digit": pl.col("key").str.contains(r"\d"),
+            "is_known": pl.col("topic").is_not_null(),
+            "topic": topic,
+            "accounts": (pl.col("accounts").fill_null(0) + LEAST_ACCOUNTS).log(),
+            "burst": pl.col("burst").fill_null(0),
+            "lift": (occasions / timeline / (pl.col("rate").fill_null(0) + LEAST_RATE)).log(),
+            "zipf": pl.col("zipf").fill_null(0),
+        }
+    )

@@ -32,7 +32,9 @@ def word_traits(words: pl.Series) -> pl.DataFrame:
 class Sequence:
     """A shard's tokens as flags, which can be read some places ahead or behind."""
 
-    def __init__(self, tokens: Tokens, traits: pl.DataFrame) -> None:
+    def __init__(self, tokens: Tokens) -> None:
+        self.words = tokens.words
+        self.traits = traits = word_traits(tokens.words)
         self.size = len(tokens.table)
         self.word = tokens.table["word"].to_numpy()
         pos = tokens.table["pos"].to_numpy()
@@ -44,6 +46,7 @@ class Sequence:
         self.noun = is_candidate & ((pos != ord("J")) | self.hashtag)
         self.gerund = flags["is_gerund"] & (pos == ord("V"))
         self.part = is_candidate & ~self.hashtag
+        self.name = self.proper & self.capital & self.part
         self.joined = ~tokens.table["after_gap"].to_numpy()
 
     def at(self, values: np.ndarray, offset: int) -> np.ndarray:
@@ -70,14 +73,14 @@ class Sequence:
         return (plain | name) & adjacent
 
 
-def name_starts(
-    names: pl.Series, sequence: Sequence, words: pl.Series
-) -> Iterator[tuple[int, np.ndarray]]:
+def name_starts(names: pl.Series, sequence: Sequence) -> Iterator[tuple[int, np.ndarray]]:
     """For each length, where one of `names` begins, whatever its words' POS (`breaking bad`)."""
     parts = names.str.split(" ")
     known = parts.explode().unique()
     codes = dict(zip(known, range(1, len(known) + 1), strict=True))
-    coded = words.str.to_lowercase().replace_strict(codes, default=0, return_dtype=pl.UInt64)
+    coded = sequence.words.str.to_lowercase().replace_strict(
+        codes, default=0, return_dtype=pl.UInt64
+    )
     word, base = coded.to_numpy()[sequence.word], np.uint64(len(known) + 1)
     start = np.flatnonzero(word)
     run = word[start]
@@ -94,16 +97,13 @@ def name_starts(
         yield length, start[pl.Series(run).is_in(pl.Series(wanted).implode()).to_numpy()]
 
 
-def mentions_at(
-    start: np.ndarray, length: int, sequence: Sequence, traits: pl.DataFrame
-) -> pl.DataFrame:
+def written_at(start: np.ndarray, length: np.ndarray, sequence: Sequence) -> pl.DataFrame:
+    """How the words at each place were written."""
     end, after = start + length - 1, (start + length) % sequence.size
-    pieces = [traits["squashed"].gather(sequence.word[start + i]) for i in range(length - 1)]
-    key = pl.concat_str(*map(pl.lit, pieces), pl.lit(traits["last"].gather(sequence.word[end])))
-    name = sequence.proper & sequence.capital & sequence.part
+    name = sequence.name
     columns = {
         "start": start,
-        "length": np.full(len(start), length, np.uint8),
+        "length": length.astype(np.uint8),
         "is_hashtag": sequence.hashtag[start],
         "is_proper": sequence.proper[end],
         "is_verb": sequence.gerund[end] | sequence.gerund[start],
@@ -111,31 +111,47 @@ def mentions_at(
         # A modifier (`climate` in `climate change`), or the head of a longer phrase.
         "goes_on": sequence.part[end]
         & sequence.joined[after]
-        & (sequence.part & sequence.noun)[after],
+        & sequence.part[after]
+        & sequence.noun[after],
         "is_modified": sequence.part[start] & sequence.joined[start] & sequence.part[start - 1],
         "cuts_name": name[end] & sequence.joined[after] & name[after]
         | name[start] & sequence.joined[start] & name[start - 1],
         "before": np.where(sequence.joined[start], sequence.word[start - 1], 0),
         "after": np.where(sequence.joined[after], sequence.word[after], 0),
     }
-    return pl.DataFrame(columns).with_columns(key=key)
+    return pl.DataFrame(columns)
 
 
-def find_mentions(tokens: Tokens, names: pl.Series) -> pl.DataFrame:
-    """A row per mention, with its `key` (keys.py), its place and how it was written.
+def keys_at(start: np.ndarray, length: int, sequence: Sequence) -> pl.Series:
+    pieces = [
+        sequence.traits["squashed"].gather(sequence.word[start + i]) for i in range(length - 1)
+    ]
+    last = sequence.traits["last"].gather(sequence.word[start + length - 1])
+    return pl.select(key=pl.concat_str(*map(pl.lit, pieces), pl.lit(last))).to_series()
 
-    `names` are phrases in lower case that count wherever they occur.
+
+def find_terms(sequence: Sequence, names: pl.Series, taken: pl.DataFrame) -> pl.DataFrame:
+    """`start`, `length` and `key` (keys.py) of each mention.
+
+    `names` are phrases in lower case that count wherever they occur. A mention may hold one of the
+    `taken` stretches, from `start` to `end`, but can neither be one nor cut one.
     """
-    traits = word_traits(tokens.words)
-    sequence = Sequence(tokens, traits)
     starts = {length: sequence.starts(length) for length in range(1, LONGEST + 1)}
-    for length, named in name_starts(names, sequence, tokens.words):
+    for length, named in name_starts(names, sequence):
         starts[length][named] = True
-    found = pl.concat(
-        mentions_at(np.flatnonzero(begins), length, sequence, traits)
-        for length, begins in starts.items()
+    first, after = taken["start"].to_numpy(), taken["end"].to_numpy()
+    size = sequence.size + LONGEST + 1
+    is_inside = (
+        np.cumsum(np.bincount(first + 1, minlength=size) - np.bincount(after, minlength=size)) > 0
     )
-    return found.hstack(tokens.table.select("user", "tweet")[found["start"]])
+    parts = []
+    for length, begins in starts.items():
+        begins[first[after - first == length]] = False
+        start = np.flatnonzero(begins)
+        start = start[~(is_inside[start] | is_inside[start + length])]
+        found = {"start": start, "length": np.full(len(start), length)}
+        parts.append(pl.DataFrame(found).with_columns(keys_at(start, length, sequence)))
+    return pl.concat(parts)
 
 
 def written(mentions: pl.DataFrame, tokens: Tokens) -> pl.Series:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import polars as pl
 
+from ..concepts.queries import store_tables
 from ..core.counts import Count, counted
 from ..core.errors import UserError
 from ..core.settings import Settings
@@ -83,7 +84,7 @@ def store_tfidf(db: Connection, recipe: Recipe) -> None:
 
 def store_shards(workspace: Workspace, shards: list[Path], recipe: Recipe) -> None:
     """Store the shards' results, then IDF and TF-IDF, in one transaction."""
-    names = ("analysed", "users", "stems", "tags", "evidence")
+    names = ("analysed", "users", "stems", "tags", "evidence", "meanings", "categories")
     files = {name: [str(shard / f"{name}.parquet") for shard in shards] for name in names}
     replaced = pl.DataFrame(schema={"user_id": pl.String})
     if shards:
@@ -94,6 +95,7 @@ def store_shards(workspace: Workspace, shards: list[Path], recipe: Recipe) -> No
             execute(db, "tagging/store_shards", **files)
             db.register("ranked", db.read_parquet(files["tags"], hive_partitioning=False))
             execute(db, "tagging/store_tags")
+            store_tables(db, recipe.screen, recipe.own_categories)
         execute(db, "tagging/idf")
         store_tfidf(db, recipe)
         execute(db, "tagging/stamp_idf", fingerprint=idf_state(db, recipe)[0])

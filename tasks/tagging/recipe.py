@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
+from ..concepts.own_categories import OwnCategory, read_own_categories
 from ..core.digests import code_digest, digest, lists_digest, sql_digest
 from ..core.settings import ONLY_SPEED, Settings
 from ..screening.screen import Screen, load_screen
@@ -23,6 +24,7 @@ class Recipe:
     settings: Settings
     slang: Slang
     screen: Screen
+    own_categories: list[OwnCategory]
     cleaning: str
     tagging: str
     ranking: str
@@ -39,6 +41,8 @@ def load_recipe(folder: Path, settings: Settings) -> Recipe:
     model = Path(settings.tagger) if settings.tagger.endswith(".pt") else settings.tagger
     tagging = digest(code_digest("text.candidates"), model, version("PyStemmer"))
     chosen = settings.model_dump(mode="json", exclude=ONLY_SPEED)
-    ranking = digest(cleaning, tagging, chosen, screen.contents(), code_digest(*RANKING))
+    own = read_own_categories(folder, screen)
+    yours = screen.contents(), [*map(vars, own)]
+    ranking = digest(cleaning, tagging, chosen, yours, code_digest(*RANKING))
     weighting = sql_digest("tagging/idf", "tagging/tfidf")
-    return Recipe(settings, slang, screen, cleaning, tagging, ranking, weighting, lists)
+    return Recipe(settings, slang, screen, own, cleaning, tagging, ranking, weighting, lists)

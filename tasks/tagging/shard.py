@@ -2,19 +2,23 @@
 
 import polars as pl
 
-from ..text.hashtags import readable
+from ..concepts.meaning import Meaning, read_meaning
+from ..concepts.summing import packed, tweet_categories, user_categories
 from ..text.language import english_share
 from .analyse import is_english
-from .interests import choose, confidence, describe_terms, ranker_weights
+from .describing import describe_terms
+from .interests import choose
+from .ranker import load_ranker, rate
 from .recipe import Recipe
+from .spelling import with_standard_names
 from .stems import reliability, score_stems
+from .terms import ENOUGH_TWEETS
 from .tokens import Tokens, read_tokens
 
-# With this many usable tweets, most users get a full and confident list (docs/figures.md).
-ENOUGH_TWEETS = 50
 # The least confidence that is published, with enough tweets and without.
 LEAST, LEAST_WHEN_THIN = 0.1, 0.3
 TAG_COLUMNS = ["user_id", "method", "rank", "tag", "key", "score", "count"]
+OF_INTERESTS = ["concept_id", "confidence", "is_inferred"]
 
 
 def textrank_tags(stems: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
@@ -29,20 +33,42 @@ def textrank_tags(stems: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
 
 
 def interest_tags(
-    tokens: Tokens, stems: pl.DataFrame, recipe: Recipe
+    tokens: Tokens, stems: pl.DataFrame, meaning: Meaning, recipe: Recipe
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The tags, and the tweets behind each."""
-    terms = describe_terms(tokens, stems, recipe.screen.merged)
-    scores = confidence(terms.features, ranker_weights())
+    terms = describe_terms(tokens, stems, meaning)
+    chances = rate(terms.features, terms.table["concept_id"], *load_ranker())
     least = pl.when(pl.col("timeline") >= ENOUGH_TWEETS).then(LEAST).otherwise(LEAST_WHEN_THIN)
     # Up to half of the best terms overlap with better ones.
-    best = choose(terms, scores, recipe.screen.depth(2 * recipe.settings.top))
-    best = best.filter(pl.col("score") >= least).with_columns(method=pl.lit("interests"))
-    tags = recipe.screen.publishable(best, recipe.settings.top)
-    tags = tags.with_columns(tag=pl.Series(map(readable, tags["tag"]), dtype=pl.String))
-    uses = tags.drop_nulls("rank").join(terms.mentions, on="node").unique(["node", "tweet"])
+    best = choose(terms, chances, recipe.screen.depth(2 * recipe.settings.top))
+    best = with_standard_names(best.filter(pl.col("confidence") >= least))
+    best = best.unique(["user", "key"], keep="first", maintain_order=True)
+    tags = recipe.screen.publishable(
+        best.with_columns(method=pl.lit("interests")), recipe.settings.top
+    )
+    uses = (
+        tags.drop_nulls("rank")
+        .join(terms.mentions.select("node", "tweet"), on="node")
+        .unique(["node", "tweet"])
+    )
     tweet_id = tokens.tweets["tweet_id"].gather(uses["tweet"])
     return tags, uses.select("user_id", "rank", "tag", tweet_id).sort("user_id", "rank")
+
+
+def meaning_tables(tokens: Tokens, meaning: Meaning, recipe: Recipe) -> dict[str, pl.DataFrame]:
+    users = tokens.tweets["user"]
+    about = tweet_categories(
+        meaning.chances, tokens.texts(), users, recipe.own_categories, recipe.screen
+    )
+    summed, rows = user_categories(about, users).sort("user", "sub"), packed(about, meaning)
+    return {
+        "categories": summed.drop("user").with_columns(
+            tokens.users["user_id"].gather(summed["user"])
+        ),
+        "meanings": rows.drop("tweet").hstack(
+            tokens.tweets.select("user_id", "tweet_id")[rows["tweet"]]
+        ),
+    }
 
 
 def note(top: int) -> pl.Expr:
@@ -81,7 +107,8 @@ def rank_users(analysed: pl.DataFrame, recipe: Recipe) -> dict[str, pl.DataFrame
     stems = stems.with_columns(
         tokens.users["user_id"].gather(stems["user"]), key=tokens.stems.gather(stems["stem"])
     )
-    interests, evidence = interest_tags(tokens, stems, recipe)
+    meaning = read_meaning(tokens.texts(), tokens.tweets["user"], tokens.are_names(), recipe.screen)
+    interests, evidence = interest_tags(tokens, stems, meaning, recipe)
     listed = interests.group_by("user_id").agg(interests=pl.col("rank").count())
     users = (
         describe_users(analysed, recipe)
@@ -89,9 +116,15 @@ def rank_users(analysed: pl.DataFrame, recipe: Recipe) -> dict[str, pl.DataFrame
         .join(listed, on="user_id", how="left")
         .with_columns(note=note(recipe.settings.top))
     )
-    return {
+    return meaning_tables(tokens, meaning, recipe) | {
         "users": users.drop("interests"),
         "stems": stems.select("user_id", "count", stem="key", spelling="tag"),
-        "tags": pl.concat(t.select(TAG_COLUMNS) for t in (interests, textrank_tags(stems, recipe))),
+        "tags": pl.concat(
+            [
+                interests.select(TAG_COLUMNS + OF_INTERESTS),
+                textrank_tags(stems, recipe).select(TAG_COLUMNS),
+            ],
+            how="diagonal",
+        ),
         "evidence": evidence,
     }

@@ -30,8 +30,10 @@ def usual_spellings(uses: pl.DataFrame, spellings: pl.Series) -> pl.Series:
 def score_stems(tokens: Tokens) -> pl.DataFrame:
     """One row per user and stem: user, stem (its number), tag, count and score (TextRank)."""
     pair = pl.col("user").cast(pl.UInt64) * len(tokens.stems) + pl.col("stem")
+    # The paper leaves out every reply, even one to oneself.
+    in_thread = (tokens.tweets["kind"] == "reply").gather(tokens.table["tweet"])
     uses = (
-        tokens.table.filter(pl.col("stem") > 0)
+        tokens.table.filter(pl.col("stem") > 0, ~in_thread)
         .select("user", "stem", "tweet", "word", pair=pair)
         .sort("pair", maintain_order=True)
         .with_columns(node=pl.col("pair").rle_id())

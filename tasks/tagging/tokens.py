@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ..text.candidates import without_gaps
-from ..text.coded import Coded
+from ..concepts.matching import Texts
+from ..text.coded import Coded, split_at_gaps
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,16 @@ class Tokens:
     stems: pl.Series
     table: pl.DataFrame
 
+    def texts(self) -> Texts:
+        offsets = np.concatenate([[0], self.tweets["pos"].str.len_bytes().cum_sum()])
+        words = Coded(self.words, self.table["word"].to_numpy(), offsets)
+        return Texts(words, ~self.table["after_gap"].to_numpy(), self.tweets["marks"])
+
+    def are_names(self) -> np.ndarray:
+        """Whether each token is a proper noun with a capital."""
+        capital = self.words.str.contains(r"^\p{Lu}").gather(self.table["word"])
+        return (capital & (self.table["pos"] == ord("P"))).to_numpy()
+
 
 def in_order(coded: Coded, first: pl.Series) -> tuple[pl.Series, np.ndarray]:
     vocabulary = pl.concat([first, coded.vocabulary]).unique().sort()
@@ -36,14 +46,10 @@ def read_tokens(analysed: pl.DataFrame) -> Tokens:
         .with_columns(user=pl.col("user_id").rle_id())
     )
     users = tweets.select("user", "user_id", "handle").unique("user", maintain_order=True)
-    spaced = Coded.split(tweets["words"])
-    is_gap = spaced.spread(spaced.vocabulary == "")
-    coded = without_gaps(spaced)
+    coded, joined = split_at_gaps(tweets["words"])
     empty = pl.Series([""])
     words, word_ids = in_order(coded, empty)
     stems, stem_ids = in_order(Coded.split(tweets["stems"]), empty)
-    after_gap = np.roll(is_gap, 1)[~is_gap]
-    after_gap[coded.offsets[:-1]] = True
     rows = coded.rows()
     columns = {
         "user": tweets["user"].to_numpy()[rows],
@@ -51,6 +57,6 @@ def read_tokens(analysed: pl.DataFrame) -> Tokens:
         "word": word_ids,
         "stem": stem_ids,
         "pos": np.frombuffer(tweets["pos"].str.join("").item().encode(), np.uint8),
-        "after_gap": after_gap,
+        "after_gap": ~joined,
     }
     return Tokens(tweets, users, words, stems, pl.DataFrame(columns))

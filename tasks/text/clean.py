@@ -8,6 +8,7 @@ import polars as pl
 
 from .coded import Coded
 from .language import english_frequencies, word_evidence
+from .marks import all_marks
 from .slang import Slang
 
 # A word that runs into a closing ellipsis was probably cut short by the platform.
@@ -95,7 +96,7 @@ def standardise(tokens: pl.Series, slang: Slang) -> pl.Series:
 
 
 def clean(tweets: pl.DataFrame, slang: Slang) -> pl.DataFrame:
-    """`words` and `evidence` of English for each row of `text` and `kind`.
+    """`words`, `marks` and `evidence` of English for each row of `text` and `kind`.
 
     Words are separated by a space, or by two where a line ended or something was removed: no
     phrase may span that gap.
@@ -116,6 +117,7 @@ def clean(tweets: pl.DataFrame, slang: Slang) -> pl.DataFrame:
     words = Coded(cleaned, chunks.ids, chunks.offsets).join()
     return pl.DataFrame(
         {
+            "marks": all_marks(tweets["text"]),
             "words": words.str.strip_chars(" ").str.replace_all("   +", "  "),
             "evidence": pl.Series(chunks.sums(evidence[chunks.ids]), dtype=pl.Int32),
         }

@@ -67,3 +67,12 @@ class Coded:
     def join(self) -> pl.Series:
         """Each row's words with a space between them."""
         return spaced(as_arrow(self.vocabulary).take(self.ids), self.offsets)
+
+
+def split_at_gaps(cleaned: pl.Series) -> tuple[Coded, np.ndarray]:
+    """The words, and whether each follows another of its row with a single space between."""
+    spaced = Coded.split(cleaned)
+    is_gap = spaced.spread(spaced.vocabulary == "")
+    joined = ~np.roll(is_gap, 1)
+    joined[spaced.offsets[:-1]] = False
+    return spaced.keep(~is_gap), joined[~is_gap]

@@ -10,6 +10,9 @@ PARTS = re.compile(
 )
 CODE = re.compile(r"[A-Z]{2,}|\d+[A-Za-z]")
 LONGEST_WORD = 20
+YEAR = re.compile(r"(?:19|20)\d\d")
+# How common a word must be where the writer marked it off, and where that is our guess.
+KNOWN_WORD, SURE_WORD, MOST_GUESSED = 27, 33, 3
 # Costs are in tenths of a Zipf point below certainty (90). Each further word costs a little more.
 CERTAIN, EXTRA_WORD, UNKNOWN_LETTER, CLEARLY = 90, 6, 10, 20
 # Nearly any short string is some abbreviation, so short words must be common ones.
@@ -80,14 +83,36 @@ def split_words(text: str) -> tuple[str, ...]:
     return split_by(english_frequencies(), text.removeprefix("#"))
 
 
+def is_plain(word: str, least: int) -> bool:
+    """Whether it is an English word that a reader would know, of at least that frequency."""
+    zipf = english_frequencies().get(word.lower(), 0)
+    return word.isalpha() and zipf >= max(least, LEAST_WHEN_SHORT.get(len(word), 0))
+
+
 @lru_cache(maxsize=200_000)
 def readable(tag: str) -> str:
-    """A hashtag as its words, if they are all English ones; otherwise as it was written."""
-    words = split_words(tag) if tag.startswith("#") else ()
-    plain = all(
-        word[0].isdigit()
-        or word in ("a", "A", "I")
-        or (word[1:] and word.lower() in english_frequencies())
-        for word in words
+    """A hashtag as its words, if there is no doubt about them; otherwise as it was written.
+
+    Its writer's capitals are trusted, but no word between them is split again.
+
+    >>> [*map(readable, ["#seaglasshunting", "#NYCMarathon2026", "#ThisWeddingIsBenAnnas"])]
+    ['sea glass hunting', 'NYC Marathon 2026', '#ThisWeddingIsBenAnnas']
+    """
+    if not tag.startswith("#"):
+        return tag
+    parts = PARTS.findall(tag)
+    year = [parts.pop()] if parts[1:] and YEAR.fullmatch(parts[-1]) else []
+    words, least = (parts, KNOWN_WORD) if parts[1:] else (split_words("".join(parts)), SURE_WORD)
+    if not words[1:]:
+        least = 1
+    is_acronym = [
+        word.isupper() and word[1:] and word.lower() in english_frequencies() for word in words
+    ]
+    is_clear = all(
+        sure or is_plain(word, least) for word, sure in zip(words, is_acronym, strict=True)
     )
-    return " ".join(words) if words and plain else tag
+    is_guess = not parts[1:] and (
+        len(words) > MOST_GUESSED or (words[1:] and min(map(len, words)) < 3)
+    )
+    is_whole = "".join([*words, *year]) == tag[1:].replace("_", "")
+    return " ".join([*words, *year]) if is_clear and is_whole and not is_guess else tag

@@ -27,13 +27,14 @@ class Line:
             raise self.error(f"{now}put it under {', '.join(others)} or {last}.")
 
 
-def read_lines(path: Path) -> Iterator[Line]:
-    """The entries of a list. A list that is not there has none."""
+def read_lines(path: Path, *, headings: bool = False) -> Iterator[Line]:
+    """The entries of a list, if it is there. With `headings`, each gives an empty entry."""
     section = ""
     for number, raw in enumerate(read_text(path).splitlines() if path.exists() else [], 1):
         text = " ".join(raw.partition(";")[0].split())
         if text.startswith("[") and text.endswith("]"):
             section = text[1:-1].strip().lower()
+            yield from [Line(path, number, section, "")] * headings
         elif text and not text.startswith("# "):
             yield Line(path, number, section, text)
 

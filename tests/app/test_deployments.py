@@ -12,7 +12,7 @@ DEPLOYMENTS = declared_deployments()
 
 
 def test_every_flow_has_a_deployment():
-    names = [m.name for m in pkgutil.iter_modules(flows.__path__) if not m.name.startswith("_")]
+    names = [m.name for m in pkgutil.iter_modules(flows.__path__) if not m.ispkg]
     entrypoints = [deployment["entrypoint"] for deployment in DEPLOYMENTS]
     assert sorted(entrypoints) == sorted(f"fieldmarks.flows.{name}.{name}" for name in names)
 

@@ -19,8 +19,8 @@ from tests.serving import FIELDMARKS
 # DuckDB swaps the handler's exception for its own, and then the program takes no notice of either.
 DEAF = """
 import os, signal, threading, time, duckdb
-from fieldmarks.flows._stopping import stoppable
-from fieldmarks.tasks import lifetime
+from fieldmarks.flows.runtime.stopping import stoppable
+from fieldmarks.tasks.core import lifetime
 
 lifetime.GRACE = 1.5
 lifetime.exit_soon_after_sigterm()

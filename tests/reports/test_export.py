@@ -9,11 +9,10 @@ import openpyxl
 import polars as pl
 import pytest
 
-from fieldmarks.tasks.db import export
 from fieldmarks.tasks.db.publish import publish
 from fieldmarks.tasks.ingest.options import ImportOptions
 from fieldmarks.tasks.ingest.tasks import import_files
-from fieldmarks.tasks.reports import writers
+from fieldmarks.tasks.reports import queries, writers
 from fieldmarks.tasks.reports.pseudonyms import without_names
 from tests.corpus import day, timelines
 from tests.reports.town import FORMULA, analyse, town_rows
@@ -36,7 +35,7 @@ def test_tweets_come_back_exactly_from_parquet(ask, town, workspace, published, 
 
 
 def test_csv_keeps_ids_and_disarms_formulas(ask, tmp_path, monkeypatch):
-    monkeypatch.setattr(export, "PART_ROWS", 100)
+    monkeypatch.setattr(queries, "PART_ROWS", 100)
     ask("export", "csv", "--out", tmp_path)
     with (tmp_path / "tweets.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))

@@ -1,7 +1,7 @@
 -- One row per chosen user, in order: what their page shows, as JSON. Lists are sorted by their
 -- first fields. `quotes` has the tweets to quote.
 WITH tags AS (
-    SELECT user_id, list_sort(list([method, rank::VARCHAR, tag, printf('%.4g', score)])) AS tags
+    SELECT user_id, list_sort(list([method, rank::VARCHAR, tag, printf('%.4g', coalesce(confidence, score))])) AS tags
     FROM internal.tags
     SEMI JOIN chosen USING (user_id)
     WHERE rank <= $most_tags

@@ -126,13 +126,27 @@ named AS (
     SELECT community, list(tag ORDER BY inside = 1, z DESC, mentions DESC, tag)[1:8] AS tags
     FROM scored
     GROUP BY community
+),
+
+about AS (
+    SELECT members.community, known.category, sum(own.share::DECIMAL(5, 4)) AS shares
+    FROM internal.user_categories AS own
+    INNER JOIN internal.members AS members ON own.user_id = members.user_id
+    INNER JOIN internal.categories AS known ON known.number = own.sub
+    WHERE known.parent IS NULL
+    GROUP BY members.community, known.category
 )
 
 SELECT
     sizes.community,
     coalesce(array_to_string(tags[1:3], ', '), '') AS name,
     sizes.users,
-    coalesce(tags, []) AS tags
+    coalesce(tags, []) AS tags,
+    (
+        SELECT first(category ORDER BY shares DESC, category)
+        FROM about
+        WHERE about.community = sizes.community
+    ) AS category
 FROM sizes
 LEFT JOIN named ON sizes.community = named.community;
 COMMENT ON VIEW communities IS 'One row per community in the graph of similar users.';
@@ -140,6 +154,7 @@ COMMENT ON COLUMN communities.community IS 'From 1, largest first. The numbers c
 COMMENT ON COLUMN communities.name IS 'Its first three tags';
 COMMENT ON COLUMN communities.users IS 'How many members it has';
 COMMENT ON COLUMN communities.tags IS 'The eight interests that most set its members apart from other users';
+COMMENT ON COLUMN communities.category IS 'The top category that its members write most about';
 
 CREATE MACRO compare_groups(first_ids, second_ids) AS TABLE
 WITH sides AS (

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-DATA = Path(__file__).parent / "data"
+from .lists import DATA
+
 # Vectors are stored as whole numbers of this many steps per unit.
 VECTOR_STEPS = 127
 
