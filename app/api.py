@@ -139,7 +139,8 @@ def entities(
     from .frames import as_texts, like
 
     folder, screen = versions.SHIPPED_FOLDER, Screen(keep_sensitive=keep_sensitive)
-    if home := workspace and existing(workspace):
+    if workspace:
+        home = existing(workspace)
         folder = versions.model_folder(home)
         screen = load_screen(home.root, keep_sensitive=keep_sensitive)
     tweets = as_texts(texts).to_frame().with_row_index("tweet_id").cast(pl.String)
@@ -170,7 +171,8 @@ def categories(texts: Iterable[str], /, *, workspace: Place | None = None) -> li
     from .frames import as_texts
 
     screen, own, slang = Screen(), [], load_slang()
-    if home := workspace and existing(workspace).root:
+    if workspace:
+        home = existing(workspace).root
         screen, slang = load_screen(home, keep_sensitive=False), load_slang(home / "slang.txt")
         own = read_own_categories(home, screen)
     column, found = as_texts(texts), []

@@ -12,10 +12,11 @@ import sys
 import time
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import psutil
 
-from fieldmarks.flows.runtime.runners import process_count
+from fieldmarks.tasks.core.processes import process_count
 from fieldmarks.tasks.core.settings import Settings
 from tests.corpus import EXAMPLES
 from tests.serving import serve
@@ -26,8 +27,12 @@ from .measure import Cost, fieldmarks, fresh, timed, typical
 from .peer_speed import time_peers
 from .scale import describe_stages, interests_cpu_seconds, poster_estimate
 
-PARTS = ["start", "peers", "scale", "small", "large"]
+PARTS = ["start", "api", "peers", "scale", "small", "large"]
 EMPTY_FLOW = "from prefect import flow\nflow(lambda: None, name='empty')()"
+API_CALLS = """import fieldmarks, polars, sys, timeit
+frame = (polars.read_csv if sys.argv[1].endswith("csv") else polars.read_parquet)(sys.argv[1])
+for _ in range(int(sys.argv[2])):
+    print(timeit.timeit(lambda: fieldmarks.tag(frame), "gc.enable()", number=1), file=sys.stderr)"""
 # Users, and tweets each.
 EXTREMES = {"One user": (1, 200_000), "A million users": (1_000_000, 2)}
 
@@ -55,6 +60,17 @@ def time_start(work: Path) -> None:
     with serve(workspace) as served:
         time.sleep(5)  # Let the worker finish starting.
         compare("served", served.url)
+
+
+def time_api(corpus: Path) -> None:
+    def python(code: str, *arguments: object) -> Cost:
+        return timed(sys.executable, "-c", code, *arguments)
+
+    stanza = typical(lambda: python("import stanza").seconds)
+    first = typical(lambda: python(API_CALLS, EXAMPLES, 1).seconds)
+    later = median(float(line) for _, line in python(API_CALLS, EXAMPLES, 6).said[1:])
+    print(f"Examples in Python: {first:.2f} s, {first / stanza:.2f} × importing Stanza")
+    print(f"Later calls: {later:.2f} s. Paper scale: {python(API_CALLS, corpus, 1)}")
 
 
 def time_tagging(name: str, corpus: Path, work: Path) -> Cost:
@@ -98,8 +114,10 @@ def main() -> None:
     corpus = write_corpus(data, work / "paper.parquet", PAPER_USERS, PAPER_TWEETS, args.seed)
     if "start" in args.only:
         time_start(work)
-    if {"peers", "scale"} & set(args.only):
+    if {"api", "peers", "scale"} & set(args.only):
         paper = time_tagging("Paper scale", corpus, work)
+    if "api" in args.only:
+        time_api(corpus)
     if "peers" in args.only:
         for name, spent in time_peers(data, corpus, work):
             print(f"{name}: {spent:,.0f} s, {spent / paper.seconds:.1f} × ours")

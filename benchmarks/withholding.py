@@ -1,6 +1,7 @@
 """How many revealing terms are withheld, and how many plain ones: python -m benchmarks.withholding
 
-The file has tabs between the columns term, kind and revealing (1 or 0).
+Its own list, data/sensitive_terms.tsv, is model-labelled. A file has tabs
+between the columns term, kind and revealing (1 or 0).
 """
 
 import argparse
@@ -8,7 +9,22 @@ from pathlib import Path
 
 import polars as pl
 
+from fieldmarks.tasks.concepts.table import load_concepts
+from fieldmarks.tasks.screening.keys import tag_key, tag_keys
+from fieldmarks.tasks.screening.lists import DATA, entries
 from fieldmarks.tasks.screening.screen import Screen
+from fieldmarks.tasks.text.lists import read_lines
+from tests.corpus import ROOT
+
+TERMS = Path(__file__).with_name("data") / "sensitive_terms.tsv"
+
+
+def unseen(terms: pl.DataFrame) -> pl.DataFrame:
+    """Those that are in no training label, shipped list or name of a concept."""
+    paths = ROOT / "training/labels/sensitive.txt", DATA / "sensitive.txt"
+    known = [entry for path in paths for line in read_lines(path) for entry in entries(line)]
+    keys = tag_keys(known + load_concepts()["name"].to_list())
+    return terms.filter(~tag_key(pl.col("term")).is_in(keys))
 
 
 def judged(path: Path) -> pl.DataFrame:
@@ -25,12 +41,13 @@ def share(terms: pl.DataFrame) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("terms", type=Path)
+    parser.add_argument("terms", type=Path, nargs="?", default=TERMS)
     parser.add_argument("--misses", action="store_true", help="also print each wrong verdict")
     args = parser.parse_args()
     terms = judged(args.terms)
     print(f"{'withheld':<16}{'revealing':<24}plain")
-    for (kind,), own in [(("all",), terms), *terms.group_by("kind", maintain_order=True)]:
+    groups = [(("all",), terms), (("unseen",), unseen(terms))]
+    for (kind,), own in [*groups, *terms.group_by("kind", maintain_order=True)]:
         revealing, plain = (share(own.filter(revealing=side)) for side in (True, False))
         print(f"{kind:<16}{revealing:<24}{plain}")
     if args.misses:

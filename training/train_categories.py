@@ -1,6 +1,6 @@
 """Train the category classifier: python -m training.train_categories DATA WORK
 
-A teacher learns the labelled and invented tweets from sentence embeddings and the concepts that
+A teacher learns the labelled and invented tweets from their embeddings and the concepts that
 they name, and then rates the unlabelled ones. The shipped network learns from all of them.
 """
 
@@ -14,7 +14,7 @@ import torch
 from safetensors.numpy import save
 from scipy.sparse import csr_array
 from torch import nn
-from torch.nn.functional import binary_cross_entropy_with_logits, embedding_bag
+from torch.nn.functional import binary_cross_entropy_with_logits, embedding_bag, normalize
 
 from fieldmarks.tasks.concepts.aliases import bare
 from fieldmarks.tasks.concepts.classifier import LARGEST, inputs
@@ -28,13 +28,13 @@ from .category_data import all_tweets, for_encoder
 from .encoder import QUICK_ENCODER, embed_once
 
 LEAST_ZIPF, LEAST_ACCOUNTS = 26, 5
-TEACHER_HIDDEN, TEACHER_STEPS, TEACHERS = 768, 2500, 2
-VECTOR_SIZE, HIDDEN, STEPS, BATCH = 96, 192, 9000, 384
+TEACHER_HIDDEN, TEACHER_STEPS, TEACHERS = 768, 4000, 2
+VECTOR_SIZE, HIDDEN, STEPS, BATCH = 96, 192, 12_000, 384
 # How often labelled tweets are drawn, against unlabelled ones, and the labels' share of a target.
-LABELLED_WEIGHT, LABEL_SHARE = 2.5, 0.5
+LABELLED_WEIGHT, LABEL_SHARE = 2.0, 0.5
 WORD_DROPOUT = 0.1
 # One labelled tweet in this many is kept back, to check on.
-CHECKED = 12
+CHECKED = 20
 
 
 def targets_of(labels: pl.Series) -> torch.Tensor:
@@ -218,14 +218,15 @@ def main() -> None:
     is_known = is_labelled & ~is_checked
     embedded = torch.tensor(embed_once(for_encoder(tweets["text"]), args.work, QUICK_ENCODER))
     hints = torch.tensor(counts[:, len(words) :].toarray()).sqrt()
-    features = torch.cat([embedded * embedded.shape[1] ** 0.5, 5 * hints], 1)
+    described = torch.tensor(embed_once(words["word"].to_list(), args.work))
+    described = (described - described.mean(0)) / described.std()
+    by_words = normalize(torch.tensor(counts[:, : len(words)] @ described.numpy()))
+    features = torch.cat([*(x * x.shape[1] ** 0.5 for x in (embedded, by_words / 2)), 5 * hints], 1)
     chances = (
         sum(teach(features, labels, is_known.nonzero()[:, 0]) for _ in range(TEACHERS)) / TEACHERS
     )
     report("The teacher", chances[is_checked], labels[is_checked])
     targets = torch.where(is_known[:, None], chances.lerp(labels, LABEL_SHARE), chances)
-    described = torch.tensor(embed_once(words["word"].to_list(), args.work))
-    described = (described - described.mean(0)) / described.std()
     student = Student(described, counts.shape[1], targets.shape[1])
     distil(
         student, counts, scale, targets, torch.where(is_known, LABELLED_WEIGHT, 1.0) * ~is_checked

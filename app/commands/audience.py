@@ -65,9 +65,8 @@ def answer(
         shown = screen_in_force(db, workspace.root).showable(pl.Series(unmatched))
         for topic, is_shown in zip(unmatched, shown, strict=True):
             if not is_shown:
-                raise UserError(
-                    printable(f"{topic!r} is withheld. `fieldmarks sensitive` says why.")
-                )
+                print(printable(f"Withheld: {topic!r}. `fieldmarks sensitive` says why."))
+                return []
             print(printable(f"Nobody has {topic!r} among their published interests."))
     if users or not unmatched:
         print(

@@ -137,7 +137,10 @@ COMMENT ON MACRO TABLE interested_in IS 'One row per user who is into a category
 -- constants, which DuckDB compiles once; the first is the cheap one that most tweets fail.
 CREATE MACRO search_tweets(query) AS TABLE
 WITH meant AS MATERIALIZED (
-    SELECT number FROM internal.concepts_called(query) WHERE NOT regexp_matches(query, '^\s*["“#@]')
+    -- Proper names only: the aliases of `cycling` are no synonyms of `bicycle`.
+    SELECT number
+    FROM internal.concepts_called(query)
+    WHERE regexp_matches(name, '^[^a-z]') AND NOT regexp_matches(query, '^\s*["“#@]')
 ),
 
 by_another_name AS (

@@ -84,7 +84,7 @@ def bare_words(aliases: pl.Series) -> pl.Series:
 
 
 def inflected(forms: pl.DataFrame) -> pl.DataFrame:
-    """Singulars and plurals. A singular that is a common word may be another: `after`, `economic`."""
+    """Singulars and plurals. A singular that is a common word may be another: `economic`."""
     start, last = (FORM.str.extract(pattern) for pattern in (r"^(.* |)", r"(\S+)$"))
     others = with_forms(forms.with_columns(written=FORM, start=start, key=singular(last)))
     others = others.with_columns(form=pl.col("start") + FORM)
@@ -104,7 +104,11 @@ def word_forms(aliases: pl.DataFrame) -> pl.DataFrame:
     hyphened = named.filter(ALIAS.str.contains("[-/]")).with_columns(
         ALIAS.str.replace_all("[-/]", " ")
     )
-    spaced = [part.with_columns(form=bare_words(part["alias"])) for part in (named, hyphened)]
+    articled = named.filter(ALIAS.str.contains("^[Tt]he ")).with_columns(
+        ALIAS.str.slice(len("the ")), is_ambiguous=True, is_name=False
+    )
+    parts = named, hyphened, articled
+    spaced = [part.with_columns(form=bare_words(part["alias"])) for part in parts]
     forms = pl.concat([*spaced, named.with_columns(form=bare(ALIAS))]).filter(
         FORM.str.contains(r"\p{L}")
     )

@@ -29,7 +29,7 @@ class Texts:
 
 @dataclass(frozen=True)
 class Index:
-    """`forms` has the hash of each form's `run` of words. `beginnings` are those of their starts."""
+    """`forms` has the hash of each form's `run` of words. `beginnings` hashes their starts."""
 
     forms: pl.DataFrame
     beginnings: pl.Series
@@ -50,7 +50,7 @@ def index_of(forms: pl.DataFrame) -> Index:
 
 
 def find_forms(words: Coded, joined: np.ndarray, index: Index) -> pl.DataFrame:
-    """The index's row for each run that spells a form, with its `start` and `end` among the words."""
+    """The index's row for each run that spells a form, with its `start` and `end` in words."""
     plain = bare_vocabulary(words)
     is_skipped = words.spread(words.vocabulary.str.to_lowercase().is_in(SKIPPED))
     is_skipped |= words.spread(words.vocabulary == ".") & np.roll(
@@ -61,7 +61,8 @@ def find_forms(words: Coded, joined: np.ndarray, index: Index) -> pl.DataFrame:
     hashes = plain.hash()
     wanted = pl.concat([index.forms["run"], index.beginnings]).implode()
     first = np.flatnonzero(hashes.is_in(wanted).to_numpy()[ids])
-    last, runs, found = first, hashes.to_numpy()[ids[first]], []
+    last, runs = first, hashes.to_numpy()[ids[first]]
+    found: list[pl.DataFrame] = []
     while not found or len(first):
         spans = {"start": places[first], "end": places[last] + 1, "run": runs}
         found.append(pl.DataFrame(spans).join(index.forms, on="run"))

@@ -47,10 +47,12 @@ def word_chances(words: pl.Series, directions: np.ndarray) -> np.ndarray:
     """A row per word and a column per category. A hashtag counts as the best word inside it."""
     inside = [[word, *split_words(word)] if word.startswith("#") else [word] for word in words]
     vectors = load_lexicon().vectors
-    rows = known(pl.Series(inside).explode())["index"].fill_null(len(vectors) - 1).to_numpy()
-    likeness = (vectors @ directions.T)[rows]
+    parts = known(pl.Series(inside).explode())
+    likeness = (vectors @ directions.T)[parts["index"].fill_null(len(vectors) - 1).to_numpy()]
+    most = np.where(parts["zipf"].fill_null(0) >= COMMON, COMMON_CHANCE, LIKE_CHANCE)
+    chances = np.interp(likeness, LIKENESS, (0, 1)) * most[:, None]
     starts = np.cumsum([0, *map(len, inside)])[:-1]
-    return np.interp(np.maximum.reduceat(likeness, starts), LIKENESS, (0, LIKE_CHANCE))
+    return np.maximum.reduceat(chances, starts)
 
 
 def listed_chances(texts: Texts, own: list[OwnCategory]) -> pl.DataFrame:

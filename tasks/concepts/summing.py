@@ -53,7 +53,7 @@ def user_categories(about: pl.DataFrame, users: pl.Series) -> pl.DataFrame:
 
 
 def packed(about: pl.DataFrame, meaning: Meaning) -> pl.DataFrame:
-    """A row for each tweet that has `categories` or names `concepts`, which are lists of numbers."""
+    """A row for each tweet that has `categories` or names `concepts`: both are lists of numbers."""
     number = (pl.col("sub") * POINTS_BASE + pl.col("points")).cast(pl.UInt16)
     categories = about.with_columns(categories=number).group_by("tweet").agg("categories")
     named = meaning.evidence.filter(~pl.col("way").is_in(["cue", "category"]))

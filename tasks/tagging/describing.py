@@ -41,7 +41,7 @@ def occasions() -> pl.Expr:
 
 
 def name_nodes(table: pl.DataFrame, spelled: pl.DataFrame, meaning: Meaning) -> pl.DataFrame:
-    """Add each node's `tag` and `key`, what the table says of a concept, and the user's categories."""
+    """Add each node's `tag` and `key`, and a concept's traits and the user's sums for it."""
     known = meaning.knowledge.concepts.select(
         "name", "concept_id", "type", "sub", "top", "is_category", name_key="key"
     )

@@ -8,6 +8,7 @@ import polars as pl
 from safetensors.numpy import load_file
 
 DATA = Path(__file__).parent / "data"
+ROWS_AT_ONCE = 1000  # So that they stay in the cache.
 Weights = dict[str, np.ndarray]
 
 
@@ -21,9 +22,14 @@ def rate(
     features: np.ndarray, ids: pl.Series, weights: Weights, biases: pl.DataFrame
 ) -> np.ndarray:
     """Two columns: the chances that a judge would call a tag right, and a main interest's name."""
-    hidden = np.maximum(features @ weights["hidden"] + weights["hidden_bias"], 0)
+
+    def logits_of(part: np.ndarray) -> np.ndarray:
+        hidden = np.maximum(part @ weights["hidden"] + weights["hidden_bias"], 0)
+        return hidden @ weights["out"] + part @ weights["direct"] + weights["bias"]
+
+    parts = np.array_split(features, 1 + len(features) // ROWS_AT_ONCE)
+    logits = np.vstack([logits_of(part.astype("f8")) for part in parts])
     own = ids.to_frame().join(biases, on="concept_id", how="left", maintain_order="left")
-    logits = hidden @ weights["out"] + features @ weights["direct"] + weights["bias"]
     logits += own.select("right", "main").fill_null(0).to_numpy()
     # Rounded, so that a matrix product's last bits cannot decide a tie.
     return (1 / (1 + np.exp(-logits))).round(4)

@@ -18,6 +18,7 @@ FILLER = 0.1
 ENOUGH_TWEETS = 50
 # With fewer, one mention is enough for a known term that is this likely to name an interest.
 ONCE_IS_ENOUGH = 0.5
+FEWEST_TO_INFER = 3  # tweets
 WRITING = "is_hashtag is_proper is_verb is_lower goes_on is_modified cuts_name".split()
 CONTEXT = ["about", "in_own_top", "in_own_sub"]
 
@@ -86,7 +87,7 @@ def plausible(terms: pl.DataFrame, users: pl.DataFrame, lexicon: Lexicon) -> pl.
 def all_mentions(
     tokens: Tokens, meaning: Meaning, users: pl.DataFrame, lexicon: Lexicon
 ) -> pl.DataFrame:
-    """A row per mention of a term, or piece of evidence for a concept, in the order of their `node`.
+    """A row per mention of a term, or piece of evidence for a concept, in order of `node`.
 
     A node is one user's term or concept. Its rows that are words say how those were written.
     """
@@ -114,7 +115,7 @@ def all_mentions(
         )
         .with_columns(pair=pair)
         .filter(
-            (pl.col("tweet").min() < pl.col("tweet").max()).over("pair")
+            (pl.col("tweet").n_unique() >= FEWEST_TO_INFER).over("pair")
             | NAMES_IT.any().over("pair")
         )
         .sort("pair", "tweet", "way", "start")

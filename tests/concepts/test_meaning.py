@@ -54,7 +54,7 @@ FANS = {
     ],
     "darling": ["Good morning honey", "Honey I am home", "Sleep well honey"],
 }
-OWN = "[animals and pets > Beekeeping]\nbees, hive, honey\nThe apiary was full of bees and pollen today\n"
+OWN = "[animals and pets > Beekeeping]\nbees, hive, honey\nThe apiary was full of bees today\n"
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +110,8 @@ def test_an_inferred_tag_is_marked_has_tweets_and_is_no_top_category(tags, fans,
 
 
 def test_users_categories_agree_with_their_tweets(fans, published):
-    counted = """SELECT user_id, category, count(*) FROM tweet_categories JOIN tweets USING (tweet_id)
+    counted = """SELECT user_id, category, count(*)
+        FROM tweet_categories JOIN tweets USING (tweet_id)
         SEMI JOIN user_categories USING (user_id, category) GROUP BY ALL ORDER BY ALL"""
     stored = "SELECT user_id, category, tweets FROM user_categories ORDER BY ALL"
     assert published(fans, counted) == published(fans, stored) != []
@@ -124,11 +125,12 @@ def test_an_audience_is_a_category_a_concept_or_a_mix(audience):
     assert audience("sport and not (baseball or ice hockey)") == sport - {"pitcher", "puck"}
     assert audience("food and drink,music") == {"pie", "hoops"}
     assert audience("not", "sport", "and", "not", "food", "and", "drink") == {"keeper", "darling"}
+    assert audience("sport and not cancer") == set()
     assert audience("sport", "--min-tweets", "50") == set()
 
 
 @pytest.mark.parametrize(
-    ("words", "said"), [("sport and", "missing"), ("(sport", "bracket"), ("cancer", "withheld")]
+    ("words", "said"), [("sport and", "missing"), ("(sport", "bracket"), ("", "missing")]
 )
 def test_a_question_that_has_no_answer_says_why(fans, capsys, words, said):
     assert main(["--workspace", str(fans.root), "audience", words]) == 1
@@ -177,10 +179,10 @@ def test_the_users_lists_reach_concepts_and_categories(workspace, published):
 
 
 def test_a_term_has_one_spelling_for_everyone():
-    spellings = ["rock pool", "Rock Pools", "#RockPool", "ROCK POOLS"]
-    starts = ["I love the", "We found a", "A day at the", "Back to the"]
+    spellings = ["tin toy", "Tin Toys", "#TinToy", "TIN TOYS"]
+    starts = ["I love the", "We found a", "A photo of the", "Back to the"]
     texts = {f"user{n}": [f"{start} {x}" for start in starts] for n, x in enumerate(spellings)}
-    found = interests(timelines(**texts)).filter(key="rockpool")
+    found = interests(timelines(**texts)).filter(key="tintoy")
     assert (len(found) > 2, found.select("tag", "concept_id").n_unique()) == (True, 1)
 
 

@@ -42,7 +42,7 @@ def test_only_the_steps_that_a_change_reaches_are_redone(edit):
 
 
 def test_every_shipped_file_that_tagging_reads_is_digested():
-    shipped = {path for path in (ROOT / "tasks").glob("*/data/*") if path.parts[-3] != "ner"}
+    shipped = {path for path in (ROOT / "tasks").glob("*/data/**/*.*") if "ner" not in path.parts}
     assert shipped - set(digests.dependencies(*STEPS, *RANKING)[1]) == set()
 
 

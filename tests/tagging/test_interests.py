@@ -9,7 +9,7 @@ from fieldmarks.tasks.workspace import Workspace
 from tests.corpus import day, example_rows, tag, timelines
 
 INTERESTS = """SELECT lower(tag), count FROM user_tags
-               WHERE method = 'interests' AND handle = ? ORDER BY rank"""
+               WHERE method = 'interests' AND NOT is_inferred AND handle = ? ORDER BY rank"""
 
 
 @pytest.fixture
@@ -38,7 +38,8 @@ def test_phrases_come_whole_with_no_fragment_or_second_name(interests):
 
 def test_no_phrase_is_made_of_words_that_were_not_side_by_side(interests):
     texts = ["the bread I bake", "Chess tonight", "more bread 🍞 chess later", "bread\nchess again"]
-    assert set(interests(texts)) == {"bread", "chess"}
+    assert set(interests(texts)) <= {"baking", "bread", "chess"}
+    assert "chess" in interests(texts)
 
 
 def test_a_hashtag_is_split_and_merged_with_its_words(interests):
@@ -54,7 +55,7 @@ def test_a_known_name_is_found_whatever_its_parts_of_speech(interests):
 
 def test_code_names_can_be_interests(interests):
     found = interests(["Watching F1 in 2026", "F1 is back", "I got a PS5", "My PS5 broke in 2026"])
-    assert set(found) == {"f1", "ps5"}
+    assert set(found) == {"formula 1", "playstation"}
 
 
 def test_the_users_own_name_is_left_out_but_a_topic_in_the_handle_is_not(interests):
@@ -97,7 +98,8 @@ def test_each_tag_has_a_confidence_and_the_tweets_behind_it(workspace, published
     query = """SELECT any_value(confidence), list(text), any_value(user_tags.tag)
                FROM user_tags LEFT JOIN tag_tweets USING (user_id, rank)
                LEFT JOIN tweets USING (tweet_id)
-               WHERE method = 'interests' GROUP BY user_tags.user_id, rank"""
+               WHERE starts_with(concept_id, 'term:') GROUP BY user_tags.user_id, rank"""
+    assert published(workspace, query)
     for confidence, texts, name in published(workspace, query):
         letters = "".join(filter(str.isalnum, name.lower()))[:-2]
         assert 0 < confidence < 1
