@@ -16,7 +16,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from fieldmarks.tasks.concepts.meaning import Meaning, read_meaning
 from fieldmarks.tasks.concepts.own_categories import all_categories
-from fieldmarks.tasks.concepts.summing import ABOUT, user_categories
+from fieldmarks.tasks.concepts.summing import user_categories
 from fieldmarks.tasks.screening.screen import Screen
 from fieldmarks.tasks.tagging.describing import Terms, describe_terms
 from fieldmarks.tasks.tagging.interests import choose
@@ -130,9 +130,12 @@ def report_tags(
 
 
 def category_f1(meaning: Meaning, tokens: Tokens, users: pl.DataFrame) -> float:
-    about = meaning.chances.filter(pl.col("points") >= ABOUT)
     tops = all_categories([]).filter(pl.col("parent").is_null())
-    said = user_categories(about, tokens.tweets["user"]).join(tops, on="sub").join(users, on="user")
+    said = (
+        user_categories(meaning.chances, tokens.tweets["user"])
+        .join(tops, on="sub")
+        .join(users, on="user")
+    )
     real = (
         users.select("user", category=pl.col("categories").str.split("; "))
         .explode("category")

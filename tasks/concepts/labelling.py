@@ -9,7 +9,7 @@ from .classifier import classify
 from .knowledge import load_knowledge
 from .matching import Texts
 from .own_categories import OwnCategory, all_categories
-from .summing import tweet_categories
+from .summing import IS_ABOUT, tweet_categories
 
 
 def top_categories(
@@ -21,6 +21,10 @@ def top_categories(
     about = tweet_categories(chances, texts, pl.int_range(len(raw), eager=True), own, screen)
     is_own = pl.col("category").is_in([category.name for category in own])
     wanted = all_categories(own).filter(pl.col("parent").is_null() | is_own)
-    named = about.join(wanted, on="sub").sort("points", "sub", descending=[True, False])
+    named = (
+        about.filter(IS_ABOUT)
+        .join(wanted, on="sub")
+        .sort("points", "sub", descending=[True, False])
+    )
     found = dict(named.group_by("tweet").agg("category").iter_rows())
     return [found.get(number, []) for number in range(len(raw))]

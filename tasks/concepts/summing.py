@@ -3,6 +3,7 @@
 import polars as pl
 
 from ..screening.screen import Screen
+from .knowledge import numbered_categories
 from .matching import Texts
 from .meaning import Meaning, unscreened
 from .own_categories import OwnCategory, all_categories
@@ -10,9 +11,12 @@ from .own_classifier import classify_own
 
 # The chance, in points, from which a tweet is about a category.
 ABOUT = 40
-# A category is a user's with this many tweets about it, or with this share and at least two.
-# Tweets count by their chances, so doubtful ones count for less.
-ENOUGH, ENOUGH_SHARE = 2.5, 0.05
+IS_ABOUT = pl.col("points") >= ABOUT
+# A category is a user's if their tweets' chances of it add up to this, in a usual timeline. Longer
+# and more topical ones need more, by these powers of their length and of all their chances' sum.
+ENOUGH, USUAL_LENGTH, LENGTH_POWER, USUAL_SUM, SUM_POWER = 3.4, 100, 0.15, 50, 0.3
+# Two tweets about it are always needed. For a category of one's own, three are always enough.
+FEWEST, ENOUGH_FOR_OWN = 2, 3
 # A stored number is a category's times this, plus its points.
 POINTS_BASE = 128
 
@@ -20,7 +24,7 @@ POINTS_BASE = 128
 def tweet_categories(
     chances: pl.DataFrame, texts: Texts, users: pl.Series, own: list[OwnCategory], screen: Screen
 ) -> pl.DataFrame:
-    """tweet, sub and points, for each shipped or own category that a tweet is about."""
+    """tweet, sub and points, for each shipped or own category that a tweet may be about."""
     categories = all_categories(own)
     found = chances.select("tweet", "sub", "points")
     if own and len(texts.words.ids):
@@ -30,32 +34,33 @@ def tweet_categories(
         parents = added.join(tops, on="sub").select("tweet", sub="top", points="points")
         found = pl.concat([found, added, parents]).group_by("tweet", "sub").agg(pl.max("points"))
     shown = unscreened(categories, categories["category"], screen)["sub"]
-    return found.filter(pl.col("points") >= ABOUT, pl.col("sub").is_in(shown.implode())).sort(
-        "tweet", "sub"
-    )
+    return found.filter(pl.col("sub").is_in(shown.implode())).sort("tweet", "sub")
 
 
-def user_categories(about: pl.DataFrame, users: pl.Series) -> pl.DataFrame:
+def user_categories(chances: pl.DataFrame, users: pl.Series) -> pl.DataFrame:
     """user, sub, tweets and share, where it is a real interest."""
-    timelines = users.alias("user").value_counts(name="timeline")
+    tweets, expected, timeline = map(pl.col, ("tweets", "expected", "timeline"))
+    tops = numbered_categories()["top"]
     summed = (
-        about.group_by("sub", user=users.gather(about["tweet"]))
-        .agg(tweets=pl.len(), expected=pl.col("points").sum() / 100)
-        .join(timelines, on="user")
+        chances.group_by("sub", user=users.gather(chances["tweet"]))
+        .agg(tweets=IS_ABOUT.sum(), expected=pl.col("points").sum())
+        .join(users.alias("user").value_counts(name="timeline"), on="user")
     )
-    expected, timeline = pl.col("expected"), pl.col("timeline")
-    is_real = (pl.col("tweets") > 1) & (
-        (expected >= ENOUGH) | (expected >= ENOUGH_SHARE * timeline)
-    )
+    total = (expected * pl.col("sub").is_in(tops.implode())).sum().over("user") / 100
+    scale = (timeline / USUAL_LENGTH) ** LENGTH_POWER * (total / USUAL_SUM) ** SUM_POWER
+    is_real = (tweets >= FEWEST) & (expected / 100 >= ENOUGH * scale)
+    is_real |= (pl.col("sub") >= len(tops)) & (tweets >= ENOUGH_FOR_OWN)
     return summed.filter(is_real).select(
-        "user", "sub", "tweets", share=(pl.col("tweets") / timeline).round(4)
+        "user", "sub", "tweets", share=(tweets / timeline).round(4)
     )
 
 
-def packed(about: pl.DataFrame, meaning: Meaning) -> pl.DataFrame:
+def packed(chances: pl.DataFrame, meaning: Meaning) -> pl.DataFrame:
     """A row for each tweet that has `categories` or names `concepts`: both are lists of numbers."""
     number = (pl.col("sub") * POINTS_BASE + pl.col("points")).cast(pl.UInt16)
-    categories = about.with_columns(categories=number).group_by("tweet").agg("categories")
+    categories = (
+        chances.filter(IS_ABOUT).with_columns(categories=number).group_by("tweet").agg("categories")
+    )
     named = meaning.evidence.filter(~pl.col("way").is_in(["cue", "category"]))
     concepts = (
         named.select("tweet", "concept")
