@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# The Python of .python-version, or else the default one, which will say what is needed.
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 FILE ?= examples/tweets.csv
 VENV ?= .venv
 BIN := $(VENV)/bin

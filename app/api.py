@@ -1,5 +1,7 @@
 """The Python interface. It starts no Prefect, and imports heavy code only when it is called."""
 
+from __future__ import annotations
+
 import os
 import re
 import warnings
@@ -7,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from ..tasks.core.errors import UserError
 from ..tasks.workspace import Workspace
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
     from ..tasks.db.results import Connection
 
 Place = str | os.PathLike[str]
-Frame = TypeVar("Frame", "pl.DataFrame", "pl.LazyFrame", "pd.DataFrame")
 # With fewer tweets than this, a call is over too soon to show progress.
 LONG_WORK = 20_000
 TEXTS_AT_ONCE = 100_000
@@ -47,9 +48,11 @@ def existing(folder: Place) -> Workspace:
 
 
 @overload
-def tag(tweets: Place | Sequence[Place], /, **options: Any) -> "pl.DataFrame": ...
+def tag(tweets: Place | Sequence[Place], /, **options: Any) -> pl.DataFrame: ...
 @overload
-def tag(tweets: Frame, /, **options: Any) -> Frame: ...
+def tag[Frame: (pl.DataFrame, pl.LazyFrame, pd.DataFrame)](
+    tweets: Frame, /, **options: Any
+) -> Frame: ...
 def tag(
     tweets: Any,
     /,
@@ -116,7 +119,7 @@ def tag(
 
 def entities(
     texts: Iterable[str], /, *, keep_sensitive: bool = False, workspace: Place | None = None
-) -> "pl.DataFrame | pd.DataFrame":
+) -> pl.DataFrame | pd.DataFrame:
     """A row for each entity: `row`, `start_char`, `end_char`, `label`, `text` and `confidence`.
 
     `row` is the text's position, from 0. A pandas column gives a pandas frame, and anything else
@@ -184,7 +187,7 @@ def categories(texts: Iterable[str], /, *, workspace: Place | None = None) -> li
     return found
 
 
-def open(workspace: Place | None = None) -> "Connection":
+def open(workspace: Place | None = None) -> Connection:
     """A read-only DuckDB connection to a workspace's results. Open it again to see a later run's.
 
     Args:

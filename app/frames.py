@@ -31,7 +31,7 @@ def like(given: object, result: pl.DataFrame) -> Any:
 def from_pandas(column: Any) -> pl.Series:
     try:
         return pl.Series(pa.array(column, from_pandas=True))
-    except (pa.ArrowException, OverflowError):  # Values of several types.
+    except pa.ArrowException, OverflowError:  # Values of several types.
         return pl.Series(pa.array(column.astype("string"), from_pandas=True))
 
 

@@ -37,4 +37,6 @@ def print_table(
         # rich would take minutes over a million rows.
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         cells.insert(1, ["-" * min(width, 60) for width in widths])
-        print("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
+        print(
+            "\n".join("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in cells)
+        )

@@ -27,7 +27,7 @@ class Honest:
     rng: random.Random
 
     @classmethod
-    def drawn(cls, labels: Sequence[str], rng: random.Random) -> "Honest":
+    def drawn(cls, labels: Sequence[str], rng: random.Random) -> Honest:
         """From about 50 to 90 F1, with mostly misses, like most of Rodrigues' real workers."""
         return cls(labels, rng.uniform(0.15, 0.75), rng)
 

@@ -8,6 +8,8 @@ from functools import cache
 from itertools import combinations
 from pathlib import Path
 
+from training.checkpoints import resave
+
 Peer = Callable[[list[str]], list[str]]
 TOP = 10
 
@@ -62,6 +64,7 @@ def default_size_tagger(data: Path, work: Path) -> Path:
         paths = ["--train_file", treebank, "--eval_file", treebank, "--save_dir", model.parent]
         paths += ["--save_name", model.name, "--wordvec_pretrain_file", vectors]
         tagger.main([*options.split(), *map(str, paths)])
+        resave(model)
     return model
 
 

@@ -3,6 +3,8 @@
 It must run on a Python that is too old for Fieldmarks, in order to say so.
 """
 
+from __future__ import annotations
+
 import platform
 import shutil
 import subprocess
@@ -10,17 +12,17 @@ import sys
 import venv
 from pathlib import Path
 
-# What the torch of constraints.txt is built for.
-OLDEST_PYTHON, NEWEST_PYTHON, OLDEST_MACOS = (3, 11), (3, 14), 14
+# orjson has no build for a later Python yet, nor torch for an earlier macOS.
+PYTHON, OLDEST_MACOS = (3, 14), 14
 LARGE = "PyTorch's usual build, which on Linux is about 3 GB with CUDA"
 
 
-def obstacle(python: "tuple[int, ...]", system: str, machine: str, macos: str) -> str:
+def obstacle(python: tuple[int, ...], system: str, machine: str, macos: str) -> str:
     """Why Fieldmarks can't be installed here, if it can't."""
-    if not OLDEST_PYTHON <= python <= NEWEST_PYTHON:
+    if python != PYTHON:
         return (
-            "Fieldmarks needs Python {}.{} to {}.{}, and this is {}.{}. Name another: make "
-            "PYTHON=python3.12".format(*OLDEST_PYTHON, *NEWEST_PYTHON, *python)
+            "Fieldmarks needs Python {}.{}, and this is {}.{}. Install it, or name it: make "
+            "PYTHON=/path/to/python".format(*PYTHON, *python)
         )
     if system == "Darwin" and machine != "arm64":
         return (
@@ -46,7 +48,7 @@ def make_environment(folder: Path) -> None:
         venv.create(folder, clear=(folder / "pyvenv.cfg").exists(), symlinks=True, with_pip=True)
 
 
-def install_cpu_torch(pip: "list[str]", index: str) -> None:
+def install_cpu_torch(pip: list[str], index: str) -> None:
     print(f"No NVIDIA GPU: downloading PyTorch's CPU build, about 200 MB, from {index}", flush=True)
     source = ["--index-url", index, "--retries", "1", "--timeout", "15"]
     if not succeeds(*pip, *source, "--no-deps", "torch"):

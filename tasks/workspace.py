@@ -21,17 +21,17 @@ class Workspace:
     is_in_memory: bool = False
 
     @classmethod
-    def find(cls, folder: Path | str | None = None) -> "Workspace":
+    def find(cls, folder: Path | str | None = None) -> Workspace:
         """The given folder, else the one in FIELDMARKS_WORKSPACE, else ./workspace."""
         root = Path(folder or os.environ.get(VARIABLE) or "workspace").expanduser().resolve()
         if root.is_file():
             raise UserError(f"The workspace must be a folder, and {root} is a file.")
         return cls(root)
 
-    def as_draft(self) -> "Workspace":
+    def as_draft(self) -> Workspace:
         return Workspace(self.root, is_draft=True)
 
-    def as_stored(self) -> "Workspace":
+    def as_stored(self) -> Workspace:
         return Workspace(self.root)
 
     def make_private(self) -> None:

@@ -18,14 +18,14 @@ from scripts import install
     ("machine", "said"),
     [
         (((3, 9), "Linux", "x86_64", ""), "this is 3.9"),
-        (((3, 15), "Linux", "x86_64", ""), "3.11 to 3.14"),
-        (((3, 12), "Darwin", "x86_64", "15.1"), "Intel Macs"),
-        (((3, 12), "Darwin", "arm64", "13.6"), "macOS 14"),
+        (((3, 15), "Linux", "x86_64", ""), "needs Python 3.14"),
+        (((3, 14), "Darwin", "x86_64", "15.1"), "Intel Macs"),
+        (((3, 14), "Darwin", "arm64", "13.6"), "macOS 14"),
     ],
 )
 def test_a_machine_without_torch_is_told_so(machine, said):
     assert said in install.obstacle(*machine)
-    assert install.obstacle((3, 12), "Darwin", "arm64", "26.0") == ""
+    assert install.obstacle((3, 14), "Darwin", "arm64", "26.0") == ""
 
 
 @pytest.fixture

@@ -38,7 +38,7 @@ class Teacher:
     @classmethod
     def taught(
         cls, labels: pl.DataFrame, unlabelled: pl.Series, vectors: Vocab, work: Path
-    ) -> "Teacher":
+    ) -> Teacher:
         """`unlabelled` is a large sample of words and phrases, nearly all of which are plain."""
         labels = labels.filter(~pl.col("is_alone"))
         inputs, sample = (

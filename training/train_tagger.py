@@ -17,6 +17,7 @@ from stanza.models.common.vocab import VOCAB_PREFIX
 from stanza.models.pos.trainer import Trainer
 
 from . import tagger_data
+from .checkpoints import resave
 from .corpora import Tagged
 from .tagger_teacher import Partial, Teacher
 
@@ -46,6 +47,7 @@ def teach(data: Path, work: Path, rng: random.Random) -> None:
     Pretrain(vocab=PretrainedWordVocab(words[:VECTOR_WORDS]), emb=vectors).save(
         str(SHIPPED / "vectors.pt")
     )
+    resave(SHIPPED / "vectors.pt")
 
 
 def write_conllu(sentences: list[Tagged], path: Path) -> None:
@@ -71,7 +73,8 @@ def train_student(train_file: Path) -> None:
             loss = trainer.update(batch)
             schedule.step()
         print(f"student step {schedule.last_epoch} of {STEPS}: loss {loss:.3f}", flush=True)
-        trainer.save(str(SHIPPED / "tagger.pt"))
+    trainer.save(str(SHIPPED / "tagger.pt"))
+    resave(SHIPPED / "tagger.pt")
 
 
 def main() -> None:

@@ -1,5 +1,7 @@
 """Measure the tags' precision in a blind study."""
 
+from __future__ import annotations
+
 from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -65,14 +67,14 @@ def sample(
     print(f"  fieldmarks judge score {folder} FILLED.csv ...")
 
 
-def percent(values: "np.ndarray", sign: str = "") -> str:
+def percent(values: np.ndarray, sign: str = "") -> str:
     from ...tasks.judging.precision import interval
 
     mean, low, high = (100 * value for value in interval(values))
     return "-" if mean != mean else f"{mean:{sign}.1f} ({low:.1f} to {high:.1f})"
 
 
-def print_precision(scores: "Scores") -> None:
+def print_precision(scores: Scores) -> None:
     from ...tasks.judging.precision import DEPTHS
 
     header, found = [f"at {depth}" for depth in DEPTHS], scores.precision

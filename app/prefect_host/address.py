@@ -55,7 +55,7 @@ def served_at(workspace: Workspace) -> Address | None:
         address = Address(**json.loads(note(workspace).read_text()))
         with serving_lock(workspace).acquire(blocking=False):
             return None
-    except (FileNotFoundError, json.JSONDecodeError):
+    except FileNotFoundError, json.JSONDecodeError:
         return None
     except Timeout:
         return address

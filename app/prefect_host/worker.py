@@ -28,7 +28,7 @@ def signal_group(group: int, number: int) -> bool:
     """Whether any process was left to signal."""
     try:
         os.killpg(group, number)
-    except (ProcessLookupError, PermissionError):  # macOS gives the second if all are zombies.
+    except ProcessLookupError, PermissionError:  # macOS gives the second if all are zombies.
         return False
     return True
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from prefect import Task
 from prefect.futures import as_completed
@@ -15,10 +15,9 @@ from .record import say
 from .runners import shard_runner
 
 ATTEMPTS = 3
-Result = TypeVar("Result")
 
 
-def run_shards(
+def run_shards[Result](
     task: Task[..., Result],
     shards: list[Path],
     given: dict[str, Any],

@@ -38,7 +38,7 @@ def children_killed_on_stop() -> Iterator[None]:
     try:
         with stoppable():
             yield
-    except (TerminationSignal, KeyboardInterrupt):
+    except TerminationSignal, KeyboardInterrupt:
         for child in set(multiprocessing.active_children()).difference(others):
             child.kill()
         raise

@@ -23,7 +23,7 @@ class Texts:
     marks: pl.Series
 
     @classmethod
-    def of(cls, cleaned: pl.DataFrame) -> "Texts":
+    def of(cls, cleaned: pl.DataFrame) -> Texts:
         return cls(*split_at_gaps(cleaned["words"]), cleaned["marks"])
 
 

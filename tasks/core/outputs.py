@@ -24,7 +24,7 @@ class Permit(NamedTuple):
     erasures: int  # How often text had been removed for good.
     results: str = ""  # The last run that had completed.
 
-    def holds_under(self, now: "Permit") -> bool:
+    def holds_under(self, now: Permit) -> bool:
         is_as_open = now.keep_sensitive or not self.keep_sensitive
         return is_as_open and self.lists in ("", now.lists) and self.erasures == now.erasures
 
@@ -37,11 +37,11 @@ class Outputs:
     ledger: Path
 
     @classmethod
-    def of(cls, workspace: Workspace) -> "Outputs":
+    def of(cls, workspace: Workspace) -> Outputs:
         return cls(workspace.root, workspace.reports / LEDGER)
 
     @classmethod
-    def at(cls, folder: Path) -> "Outputs":
+    def at(cls, folder: Path) -> Outputs:
         return cls(folder.resolve(), folder / LEDGER)
 
     def entries(self) -> dict[str, dict[str, Any]]:

@@ -2,14 +2,12 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from .errors import UserError
 from .text_file import read_text
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -20,7 +18,9 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise UserError(f"{path}: {error}. Text values need double quotes.") from error
 
 
-def load_toml(path: Path, model: type[Model], overrides: dict[str, Any] | None = None) -> Model:
+def load_toml[Model: BaseModel](
+    path: Path, model: type[Model], overrides: dict[str, Any] | None = None
+) -> Model:
     """The file's values, and then the `overrides`, whose faults are not blamed on the file."""
     try:
         return model(**read_toml(path) | (overrides := overrides or {}))

@@ -40,12 +40,14 @@ class Consensus:
         return [[entity.span for entity in found] for found in self.entities()]
 
     def sentences(self) -> list[Sentence]:
-        return list(map(Sentence, self.crowd.tokens.values(), self.spans()))
+        return list(map(Sentence, self.crowd.tokens.values(), self.spans(), strict=True))
 
     def corpus(self) -> Corpus:
         """The items to train on: all but those that nobody, or only a spammer, answered."""
         by_item = self.lattice.split(self.probabilities)
-        examples = list(map(Example, self.crowd.tokens.values(), by_item, self.weights.tolist()))
+        examples = list(
+            map(Example, self.crowd.tokens.values(), by_item, self.weights.tolist(), strict=True)
+        )
         return Corpus(self.tags.labels, examples, self.sentences()).pick(
             np.flatnonzero(self.weights).tolist()
         )

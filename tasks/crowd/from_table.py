@@ -118,6 +118,6 @@ def parse_list(cell: Any) -> Any:
     for parse in (json.loads, ast.literal_eval) if isinstance(cell, str) else ():
         try:
             return parse(cell.strip())
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        except ValueError, SyntaxError, TypeError, RecursionError, MemoryError:
             continue
     return cell

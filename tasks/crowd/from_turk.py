@@ -18,7 +18,7 @@ def turk_submissions(where: str, row: dict[str, Any], text_column: str) -> Itera
     worker = identifier(first_of(row, "workerid"))
     try:
         answers = entity_answers(first_of(row, "answertaskanswers") or "[]")
-    except (ValueError, TypeError, AttributeError, RecursionError):
+    except ValueError, TypeError, AttributeError, RecursionError:
         yield Submission(where, "", worker, status="unreadable", fault="its answer is not JSON")
         return
     if not answers:

@@ -24,7 +24,7 @@ class Marking(NamedTuple):
     inside: frozenset[int]
 
     @classmethod
-    def of(cls, spans: Sequence[Span], length: int) -> "Marking":
+    def of(cls, spans: Sequence[Span], length: int) -> Marking:
         tags = {i: tag for i, tag in enumerate(tags_of(spans, length)) if tag != "O"}
         return cls(frozenset(spans), frozenset(tags.items()), frozenset(tags))
 
@@ -112,7 +112,7 @@ class WorkerGraph:
         self._pairs = 0
 
     @classmethod
-    def of(cls, crowd: Crowd) -> "WorkerGraph":
+    def of(cls, crowd: Crowd) -> WorkerGraph:
         workers = cls(crowd.tests)
         for answer in crowd.answers:
             workers.add(answer, crowd.tokens[answer.item_id])

@@ -35,7 +35,7 @@ class Labels:
     counts: Counter[Count] = field(default_factory=Counter)
     file: dict[str, str] = field(default_factory=dict)  # its path and digest, unless it is the page
 
-    def without(self, texts: set[str]) -> "Labels":
+    def without(self, texts: set[str]) -> Labels:
         gone = {key for key, item in self.items.items() if item.text in texts}
         items = {key: item for key, item in self.items.items() if key not in gone}
         answers = {key: verdict for key, verdict in self.answers.items() if key[0] not in gone}

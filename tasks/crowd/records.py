@@ -36,11 +36,11 @@ class Crowd:
     def labels(self) -> list[str]:
         return labels_in([*(answer.spans for answer in self.answers), *self.gold.values()])
 
-    def without(self, workers: set[str]) -> "Crowd":
+    def without(self, workers: set[str]) -> Crowd:
         answers = [answer for answer in self.answers if answer.worker not in workers]
         return Crowd(self.tokens, answers, self.gold, self.settled)
 
-    def only(self, items: set[str]) -> "Crowd":
+    def only(self, items: set[str]) -> Crowd:
         return Crowd(
             {item: tokens for item, tokens in self.tokens.items() if item in items},
             [answer for answer in self.answers if answer.item_id in items],
@@ -48,7 +48,7 @@ class Crowd:
             self.settled & items,
         )
 
-    def includes(self, earlier: "Crowd") -> bool:
+    def includes(self, earlier: Crowd) -> bool:
         """Whether every answer and known answer of `earlier` still stands."""
         given = {(item, worker): spans for item, worker, spans in self.answers}
         kept = all(given.get((item, worker)) == spans for item, worker, spans in earlier.answers)

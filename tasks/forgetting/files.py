@@ -43,7 +43,7 @@ def forget_in_model(db: Connection, folder: Path) -> None:
     try:
         card = json.loads((folder / versions.CARD).read_bytes())
         data = card["data"]
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return  # Damaged, or not a model of ours.
     if (blotted := ForgottenNames(db).without_in_files(data)) != data:
         write_json(folder / versions.CARD, card | {"data": blotted})

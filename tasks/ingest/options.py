@@ -32,6 +32,6 @@ class ImportOptions(BaseModel):
         }
         return {field: name for field, name in named.items() if name}
 
-    def with_author(self) -> "ImportOptions":
+    def with_author(self) -> ImportOptions:
         """These options, for a file whose author is settled some other way."""
         return self.model_copy(update={"author": self.author or "known"})

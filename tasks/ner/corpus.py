@@ -36,11 +36,11 @@ class Corpus:
     answers: list[Sentence]  # the best guess for each example
 
     @classmethod
-    def of(cls, sentences: Sequence[Sentence]) -> "Corpus":
+    def of(cls, sentences: Sequence[Sentence]) -> Corpus:
         tags = TagSet(labels_in(sentence.spans for sentence in sentences))
         return cls(tags.labels, [certain(x, tags) for x in sentences], list(sentences))
 
-    def __add__(self, other: "Corpus") -> "Corpus":
+    def __add__(self, other: Corpus) -> Corpus:
         tags = TagSet(sorted({*self.labels, *other.labels}))
         examples = self._widened(tags) + other._widened(tags)
         return Corpus(tags.labels, examples, self.answers + other.answers)
@@ -51,12 +51,12 @@ class Corpus:
         ]
         return [example._replace(evidence=example.evidence @ moved) for example in self.examples]
 
-    def pick(self, numbers: Sequence[int]) -> "Corpus":
+    def pick(self, numbers: Sequence[int]) -> Corpus:
         return Corpus(
             self.labels, [self.examples[i] for i in numbers], [self.answers[i] for i in numbers]
         )
 
-    def split(self) -> tuple["Corpus", list[Sentence]]:
+    def split(self) -> tuple[Corpus, list[Sentence]]:
         """A part to train on, and a tenth of the sentences, at most 400, to judge by.
 
         The text alone decides, so repeats stay on one side, and as labels are added no sentence

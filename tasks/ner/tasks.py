@@ -1,5 +1,7 @@
 """The tasks that train the recogniser and run it. Each imports torch only if it needs it."""
 
+from __future__ import annotations
+
 import pickle
 import uuid
 from collections.abc import Callable
@@ -67,9 +69,7 @@ def train_version(
 
 
 @task(cache_policy=NO_CACHE)
-def compare_with_current(
-    workspace: Workspace, name: str, material: Material
-) -> "Comparison | None":
+def compare_with_current(workspace: Workspace, name: str, material: Material) -> Comparison | None:
     from . import promotion
     from .store import load_model
 

@@ -59,7 +59,7 @@ class Export:
     def writing(self, path: Path) -> AbstractContextManager[Path]:
         return self.outputs.writing(path, self.permit)
 
-    def with_pseudonyms(self) -> "Export":
+    def with_pseudonyms(self) -> Export:
         veil = Veil.over(secret_key(self.workspace), self.whole("handles"), self.whole("interests"))
         return replace(self, veil=veil)
 

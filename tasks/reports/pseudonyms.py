@@ -87,7 +87,7 @@ class Veil:
     interests: pl.DataFrame
 
     @classmethod
-    def over(cls, key: bytes, handles: pl.DataFrame, interests: pl.DataFrame) -> "Veil":
+    def over(cls, key: bytes, handles: pl.DataFrame, interests: pl.DataFrame) -> Veil:
         unnamed = without_names(interests.filter(is_shared("tag")), handles)
         return cls(key, unnamed.filter(is_shared("tag")))
 

@@ -166,7 +166,7 @@ def read_labelled(path: Path) -> list[Sentence]:
             raise UserError("`?` marks a crowd's file. Give it to `fieldmarks crowd import`.")
         require_tags(cell for sentence in tags for cell in sentence)
     spans = (spans_of(tag for _, tag in sentence) for sentence in tags)
-    return list(map(Sentence, conll.tokens, spans))
+    return list(map(Sentence, conll.tokens, spans, strict=True))
 
 
 def format_conll(sentences: Iterable[Sentence], separator: str = "\t") -> str:

@@ -54,7 +54,7 @@ def with_standard_names(tags: pl.DataFrame) -> pl.DataFrame:
     terms = tags.filter(is_term).select("tag", "key").unique()
     plain = [readable(tag) for tag in terms["tag"]]
     last_keys = tag_keys([tag.replace("-", " ").split()[-1] for tag in plain])
-    names = pl.Series(map(standard, plain, terms["key"], last_keys), dtype=pl.String)
+    names = pl.Series(map(standard, plain, terms["key"], last_keys, strict=True), dtype=pl.String)
     name = pl.when("is_alias").then(pl.col("name").str.to_lowercase()).otherwise("name")
     return (
         tags.join(

@@ -26,19 +26,19 @@ class Coded:
     offsets: np.ndarray
 
     @classmethod
-    def split(cls, texts: pl.Series) -> "Coded":
+    def split(cls, texts: pl.Series) -> Coded:
         """Split at each single space, so that two in a row leave an empty word between them."""
         lists = pc.split_pattern(as_arrow(texts), " ")
         return cls.encode(lists.flatten(), pc.list_value_length(lists).to_numpy())
 
     @classmethod
-    def from_lists(cls, rows: pl.Series) -> "Coded":
+    def from_lists(cls, rows: pl.Series) -> Coded:
         rows = rows.cast(pl.List(pl.String))
         flat = rows.filter(rows.list.len() > 0).explode()
         return cls.encode(as_arrow(flat), rows.list.len().to_numpy())
 
     @classmethod
-    def encode(cls, words: pa.Array, lengths: np.ndarray) -> "Coded":
+    def encode(cls, words: pa.Array, lengths: np.ndarray) -> Coded:
         coded = words.dictionary_encode()
         offsets = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
         return cls(pl.Series("word", coded.dictionary), coded.indices.to_numpy(), offsets)
@@ -60,7 +60,7 @@ class Coded:
         running = np.concatenate([[0], np.cumsum(per_word, dtype=np.int64)])
         return np.diff(running[self.offsets])
 
-    def keep(self, wanted: np.ndarray) -> "Coded":
+    def keep(self, wanted: np.ndarray) -> Coded:
         offsets = np.concatenate([[0], np.cumsum(self.sums(wanted))])
         return replace(self, ids=self.ids[wanted], offsets=offsets)
 

@@ -1,8 +1,11 @@
 """POS tagging with a Stanza model: the shipped one, or any other English one."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pickle import UnpicklingError
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -25,6 +28,11 @@ def pipeline_tagger(model: str, device: str) -> Callable[[Coded], Coded]:
 
     try:
         pipeline = stanza_pipeline(str(MODEL) if model == SHIPPED_IN_PIPELINE else model, device)
+    except UnpicklingError as error:
+        raise UserError(
+            f"The tagger {model!r} is saved in a format that this torch can't load safely. "
+            "docs/tagging.md, under Another tagger, says how to convert one that you trust."
+        ) from error
     except Exception as error:
         raise UserError(
             f"Stanza could not load the tagger {model!r}: {str(error).splitlines()[0]} Give the "
@@ -54,7 +62,7 @@ class Tagger:
     device: str
 
     @cached_property
-    def compact(self) -> "CompactTagger":
+    def compact(self) -> CompactTagger:
         from .compact_tagger import CompactTagger
         from .devices import choose_device
 

@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import inspect
 import re
 import subprocess
 import sys
@@ -117,6 +118,11 @@ def test_the_readmes_example_prints_what_it_shows(tmp_path):
     ).groups()
     (tmp_path / "example.py").write_text(code)
     assert python(tmp_path / "example.py", ROOT).stdout == shown
+
+
+@pytest.mark.parametrize("name", ["tag", "categories", "entities", "open"])
+def test_a_notebook_can_show_each_signature(name):
+    assert "workspace" in inspect.signature(getattr(fieldmarks, name)).parameters
 
 
 @pytest.mark.parametrize("module", WITH_EXAMPLES)

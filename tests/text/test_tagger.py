@@ -118,3 +118,10 @@ def test_a_gpu_that_cannot_compute_is_passed_over(monkeypatch):
     assert devices.choose_device("auto") == "cpu"
     with pytest.raises(UserError, match="no GPU"):
         devices.choose_device("cuda")
+
+
+def test_a_model_in_torchs_old_format_gets_advice(tmp_path):
+    torch.save(torch.load(MODEL), old := tmp_path / "old.pt", _use_new_zipfile_serialization=False)
+    (tmp_path / "vectors.pt").symlink_to(DATA / "vectors.pt")
+    with pytest.raises(UserError, match="how to convert"):
+        load_tagger(str(old)).tag(pl.Series([["bike"]]))

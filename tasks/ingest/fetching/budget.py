@@ -51,7 +51,7 @@ class Budget:
         answers: list[Answer] = []
         try:
             yield answers
-        except (httpx.ConnectError, httpx.ConnectTimeout):
+        except httpx.ConnectError, httpx.ConnectTimeout:
             self._take(-most)
             raise
         self._take(price(answers[0]) - most)

@@ -81,7 +81,7 @@ class Host:
             content = content.replace(self.token.encode(), b"[token]")  # Errors may quote it.
         try:
             return Answer(response.status_code, json.loads(content), response)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             if response.is_success:
                 raise httpx.DecodingError("not JSON") from None
             return Answer(response.status_code, None, response)

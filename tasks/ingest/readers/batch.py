@@ -31,7 +31,7 @@ class Batch:
     notes: list[str] = field(default_factory=list)
 
 
-Batches = Generator[Batch, None, None]
+Batches = Generator[Batch]
 
 
 def enlarged(batches: Iterable[Batch]) -> Batches:

@@ -65,7 +65,7 @@ def _is_one_long_value(block: bytes) -> bool:
         return False
     try:
         DECODER.raw_decode(block.decode(errors="replace"))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return not re.match(rb'[^\n]*\n\{"', block)  # Unless it is a broken first line.
     return False
 
@@ -74,7 +74,7 @@ def _has_no_line_ends(block: bytes) -> bool:
     line = block[: block.find(b"\n")].decode(errors="replace")
     try:
         return line[DECODER.raw_decode(line)[1] :].lstrip(" ,").startswith("{")
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
 
 

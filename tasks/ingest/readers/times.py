@@ -115,7 +115,7 @@ def _one_time(value: str) -> datetime | None:
         return (
             first.replace(tzinfo=first.tzinfo or UTC).astimezone(UTC) if first == second else None
         )
-    except (ValueError, OverflowError, Warning):
+    except ValueError, OverflowError, Warning:
         return None
 
 

@@ -66,5 +66,5 @@ def _from_bytes_literal(text: str) -> str:
     try:
         with warnings.catch_warnings(action="ignore"):
             return str(ast.literal_eval(text), "utf-8")
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return text
