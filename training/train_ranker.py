@@ -28,7 +28,7 @@ from .category_data import LABELS, text_id
 from .timelines import tuning_tokens
 
 NETWORKS, HIDDEN, STEPS, FOLDS = 3, 16, 300, 5
-PENALTY, BIAS_PENALTY = 0.0012, 0.00006
+PENALTY, BIAS_PENALTY = 0.0025, 0.00006
 # A concept gets biases of its own once this many accounts have had it judged.
 FEWEST_ACCOUNTS = 5
 

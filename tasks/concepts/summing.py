@@ -14,7 +14,7 @@ ABOUT = 40
 IS_ABOUT = pl.col("points") >= ABOUT
 # A category is a user's if their tweets' chances of it add up to this, in a usual timeline. Longer
 # and more topical ones need more, by these powers of their length and of all their chances' sum.
-ENOUGH, USUAL_LENGTH, LENGTH_POWER, USUAL_SUM, SUM_POWER = 3.4, 100, 0.15, 50, 0.3
+ENOUGH, USUAL_LENGTH, LENGTH_POWER, USUAL_SUM, SUM_POWER = 3.5, 100, 0.15, 50, 0.3
 # Two tweets about it are always needed. For a category of one's own, three are always enough.
 FEWEST, ENOUGH_FOR_OWN = 2, 3
 # A stored number is a category's times this, plus its points.

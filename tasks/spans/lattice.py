@@ -53,7 +53,7 @@ class Lattice:
         # Laid out step after step, every step reads and writes plain slices.
         order = np.concatenate([*self.steps, np.zeros(0, int)])
         edges = np.cumsum([0, *map(len, self.steps)]).tolist()
-        steps = list(map(slice, edges, edges[1:], strict=True))
+        steps = list(map(slice, edges[:-1], edges[1:], strict=True))
         # A row per tag, because NumPy is slow along a short last axis.
         emit = np.ascontiguousarray(scores[order].T, dtype=np.float64)
         peak = emit.max(0)
