@@ -1,15 +1,15 @@
-"""Set up the blind study of held-out users: python -m benchmarks.tag_quality DATA WORK
+"""Set up the blind study of held-out users: python -m benchmarks.tag_quality DATA WORK READER
 
-Tags every held-out account, draws 30 from each timeline file, and pools their tags with the
-peers' in WORK/study, ready for judges and `fieldmarks judge score`. It also checks that a user
-tagged alone gets the same interests, and measures how interests settle as tweets are added.
+READER is a folder with a reader's tags.csv (handle, rank, tag) for the users to be judged. Their
+tags are pooled with the peers' in WORK/study, ready for judges and benchmarks/tag_scores.py. It
+also checks that a user tagged alone gets the same interests, and how interests settle over time.
 """
 
 import argparse
+import shutil
 import subprocess
 from pathlib import Path
 
-import duckdb
 import polars as pl
 
 from fieldmarks.tasks.core.settings import Settings
@@ -22,10 +22,6 @@ from training.timelines import analysed_timelines
 
 from .measure import fieldmarks
 from .peers import peer_tags
-
-USERS_PER_FILE = 30
-DRAW = """SELECT handle FROM users WHERE is_english AND usable_tweets > 0
-    AND starts_with(handle, 'pan1') = ? ORDER BY md5(handle) LIMIT ?"""
 
 
 def interests(tweets: pl.DataFrame, workspace: Workspace) -> pl.DataFrame:
@@ -54,20 +50,20 @@ def settle(analysed: pl.DataFrame, workspace: Workspace) -> None:
         tags = interests(order.filter(pl.col("n") < count), workspace)
         kept = len(tags.join(final, on=["user_id", "key"])) / len(tags)
         per_user = len(tags) / used["user_id"].n_unique()
-        print(f"{count:4} {per_user:5.1f} {tags['score'].mean():5.2f} {kept:5.0%}")
+        print(f"{count:4} {per_user:5.1f} {tags['confidence'].mean():5.2f} {kept:5.0%}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
+    parser.add_argument("reader", type=Path)
+    parser.add_argument("--others", type=Path, nargs="*", default=[], help="more tags to pool")
     args = parser.parse_args()
     analysed = analysed_timelines(args.data, args.work, held_out=True)
     workspace = Workspace(args.work.resolve() / "held-out")
     fieldmarks(workspace.root, "tag")
-    with duckdb.connect(workspace.results, read_only=True) as db:
-        drawn = [db.execute(DRAW, [side, USERS_PER_FILE]).fetchall() for side in (True, False)]
-    handles = [handle for side in drawn for (handle,) in side]
+    handles = pl.read_csv(args.reader / "tags.csv")["handle"].unique().sort().to_list()
     tweets = pl.concat(
         read_timelines(args.data, name, held_out=True).select("author", "text")
         for name in ("posts", "everyday")
@@ -82,6 +78,7 @@ def main() -> None:
             )
         ]
         pl.DataFrame(rows, schema=["handle", "rank", "tag"], orient="row").write_csv(path)
+    files += [shutil.copy(args.reader / "tags.csv", args.work / "reader.csv"), *args.others]
     study = ["judge", "sample", args.work / "study", "--users", str(len(handles)), "--tags", *files]
     subprocess.run(
         [FIELDMARKS, "--workspace", workspace.root, *study, "--handles", *handles], check=True
