@@ -11,10 +11,10 @@ import polars as pl
 
 from fieldmarks.tasks.screening.keys import tag_key
 from fieldmarks.tasks.tagging.mentions import Sequence, find_terms, written
-from fieldmarks.tasks.tagging.ranker import DATA
 from fieldmarks.tasks.tagging.tokens import Tokens
 from fieldmarks.tasks.text.language import unigrams
 from fieldmarks.tasks.text.lexicon import load_lexicon
+from fieldmarks.tasks.text.lists import DATA
 
 from .timelines import tuning_tokens
 

@@ -14,9 +14,6 @@ import torch
 from safetensors.numpy import save_file
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from fieldmarks.tasks.concepts.meaning import Meaning, read_meaning
-from fieldmarks.tasks.concepts.own_categories import all_categories
-from fieldmarks.tasks.concepts.summing import user_categories
 from fieldmarks.tasks.screening.screen import Screen
 from fieldmarks.tasks.tagging.describing import Terms, describe_terms
 from fieldmarks.tasks.tagging.interests import choose
@@ -43,9 +40,13 @@ def items(names: pl.Series) -> pl.Series:
     return pl.Series("item", [text_id(name.lower()) for name in names])
 
 
-def described(tokens: Tokens) -> tuple[Meaning, Terms]:
-    meaning = read_meaning(tokens.texts(), tokens.tweets["user"], tokens.are_names(), Screen())
-    return meaning, describe_terms(tokens, score_stems(tokens), meaning)
+def described(tokens: Tokens) -> Terms:
+    return describe_terms(tokens, score_stems(tokens), *tokens.meanings(Screen()))
+
+
+def labelled_users(tokens: Tokens) -> pl.DataFrame:
+    users = tokens.users.with_columns(items(tokens.users["handle"]))
+    return users.join(read_labels("timelines.tsv"), on="item")
 
 
 def with_verdicts(terms: Terms) -> pl.DataFrame:
@@ -129,35 +130,17 @@ def report_tags(
     )
 
 
-def category_f1(meaning: Meaning, tokens: Tokens, users: pl.DataFrame) -> float:
-    tops = all_categories([]).filter(pl.col("parent").is_null())
-    said = (
-        user_categories(meaning.chances, tokens.tweets["user"])
-        .join(tops, on="sub")
-        .join(users, on="user")
-    )
-    real = (
-        users.select("user", category=pl.col("categories").str.split("; "))
-        .explode("category")
-        .drop_nulls()
-    )
-    return 200 * len(said.join(real, on=["user", "category"])) / (len(said) + len(real))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     args = parser.parse_args()
     tokens = tuning_tokens(args.data, args.work)
-    meaning, terms = described(tokens)
+    terms = described(tokens)
     table = with_verdicts(terms)
     judged = table.drop_nulls("right")
-    users = tokens.users.with_columns(items(tokens.users["handle"])).join(
-        read_labels("timelines.tsv"), on="item"
-    )
+    users = labelled_users(tokens)
     print(f"{len(judged):,} judged tags of {len(users)} users")
-    print(f"Their top categories: F1 {category_f1(meaning, tokens, users):.1f}")
     report_tags(terms, table, cross_validated(terms, table), users)
     weights, biases = fit(terms.features[judged["node"]], judged)
     save_file(weights, DATA / "ranker.safetensors")

@@ -20,7 +20,7 @@ COPY (
             created_at,
             kind,
             text,
-            hash(kind, text, $cleaning, if(kind = 'reply', stale_users.handle, '')) AS text_key
+            hash(kind, text, $cleaning) AS text_key
         FROM tweets
         INNER JOIN stale_users USING (user_id)
     )

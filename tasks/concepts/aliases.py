@@ -6,7 +6,7 @@ import polars as pl
 
 from ..screening.keys import singular, squash, with_forms
 from ..text.coded import Coded
-from ..text.language import unigrams
+from ..text.language import spellings, unigrams
 from .table import AMBIGUOUS, CUE
 
 # Left out of aliases and tweets alike, so that `Rock & Roll` is `rock and roll`.
@@ -15,6 +15,7 @@ SKIPPED = ["and", "&", "'s", "-", ":"]
 COMMON_WORD = 36
 # And one this common is never a name without them.
 EVERYDAY_WORD = 48
+FUNCTION_WORD = 55
 SHORT = 3
 MARK = r"^(?:@\w+|[a-z0-9.-]+\.[a-z]{2,6}|\p{Extended_Pictographic}\W*)$"
 # Types whose names are often made of ordinary words: `Critical Role`.
@@ -76,6 +77,13 @@ def is_english(word: pl.Expr, zipf: int) -> pl.Expr:
     return word.is_in(unigrams().filter(pl.col("zipf") >= zipf)["word"].implode())
 
 
+def is_only_a_name(word: pl.Expr) -> pl.Expr:
+    """`netflix` and `london` are common, but only as names. The commonest words never are: `us`."""
+    names = spellings().filter(pl.col("spelling").str.contains(r"^\p{Lu}\w{2,}$"))
+    known = word.is_in(names["spelling"].str.to_lowercase().implode())
+    return known & ~is_english(word, FUNCTION_WORD)
+
+
 def bare_words(aliases: pl.Series) -> pl.Series:
     words = Coded.split(aliases.str.replace_all(r"['’]s\b", " 's"))
     plain = bare_vocabulary(words)
@@ -119,7 +127,7 @@ def word_forms(aliases: pl.DataFrame) -> pl.DataFrame:
     is_wordlike = is_english(FORM, COMMON_WORD) | (FORM.str.len_chars() <= SHORT)
     needs_capital = is_wordlike | pl.col("is_ambiguous") | is_phrase & pl.col("type").is_in(TITLES)
     forms = forms.with_columns(
-        needs_capital=pl.col("is_proper") & needs_capital,
+        needs_capital=pl.col("is_proper") & needs_capital & ~is_only_a_name(FORM),
         is_everyday=is_english(FORM, EVERYDAY_WORD),
     )
     return settled(forms.drop("alias", "is_mark", "type"))

@@ -27,17 +27,25 @@ class Meaning:
     """
 
     knowledge: Knowledge
+    users: pl.Series
     chances: pl.DataFrame
     evidence: pl.DataFrame
+
+    def expected(self) -> pl.DataFrame:
+        """user, sub and total: how many of their tweets are expected to be about it."""
+        return self.chances.group_by("user", "sub").agg(total=pl.col("points").sum() / 100)
+
+    def shown(self) -> pl.DataFrame:
+        """user, concept, and the `tweets` that are evidence for it."""
+        return self.evidence.group_by("user", "concept").agg(tweets=pl.col("tweet").n_unique())
 
 
 def inside_names(found: pl.DataFrame, texts: Texts, is_name: np.ndarray) -> pl.Series:
     """Whether each alias is part of a longer name, as in `Paris Smith`."""
     start, end = (found[side].fill_null(0).to_numpy() for side in ("start", "end"))
     name, joined = np.append(is_name, False), np.append(texts.joined, False)
-    return pl.Series(joined[start] & name[start - 1] | joined[end] & name[end]) & (
-        found["end"] > 0
-    ).fill_null(False)
+    is_inside = joined[start] & name[start - 1] | joined[end] & name[end]
+    return found["end"].is_not_null() & pl.Series(is_inside)
 
 
 def inferred(named: pl.DataFrame, chances: pl.DataFrame, concepts: pl.DataFrame) -> pl.DataFrame:
@@ -89,6 +97,7 @@ def read_meaning(texts: Texts, users: pl.Series, is_name: np.ndarray, screen: Sc
     evidence = evidence.filter(NAMES_IT | ~is_top.gather(evidence["concept"]))
     return Meaning(
         knowledge,
+        users,
         chances,
         unscreened(evidence, concepts["name"].gather(evidence["concept"]), screen),
     )

@@ -35,12 +35,6 @@ def is_in_range(settings: Settings) -> pl.Expr:
     return day.is_between(settings.since or date.min, settings.until or date.max).fill_null(False)
 
 
-def answers_another() -> pl.Expr:
-    return (leading_mention(pl.col("marks")) != pl.col("handle").str.to_lowercase()).fill_null(
-        False
-    )
-
-
 def is_thread() -> pl.Expr:
     """Whether a reply is to its own author.
 
@@ -50,7 +44,7 @@ def is_thread() -> pl.Expr:
     is_reply, lead = pl.col("kind") == "reply", leading_mention(pl.col("marks"))
     is_on_x = ~pl.col("user_id").str.contains("^(?:bluesky|mastodon):")
     keeps_handles = lead.is_not_null().filter(is_reply).mean().over("user_id") >= ADDRESSED_SHARE
-    return ~answers_another() & (lead.is_not_null() | is_on_x & keeps_handles)
+    return (lead == pl.col("handle").str.to_lowercase()).fill_null(is_on_x & keeps_handles)
 
 
 def status(settings: Settings) -> pl.Expr:
@@ -76,10 +70,7 @@ def with_words(tweets: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
     done, due = tweets.filter(pl.col("text").is_null()), tweets.filter(pl.col("text").is_not_null())
     cleaned = clean(due, recipe.slang)
     due = due.with_columns(
-        cleaned["evidence"],
-        cleaned["marks"],
-    ).with_columns(
-        words=pl.when((pl.col("kind") != "reply") | ~answers_another()).then(cleaned["words"]),
+        *cleaned.select("evidence", "marks", "words"),
         tagger=pl.when(pl.col("words") == cleaned["words"]).then("tagger"),
         unsaved=True,
     )
@@ -106,9 +97,15 @@ def with_tags(tweets: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
 
 
 def analyse(tweets: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
-    """Complete the rows of sql/tagging/export_shards.sql. `unsaved` marks those that changed."""
+    """Complete the rows of sql/tagging/export_shards.sql. `unsaved` marks those that changed.
+
+    A reply that `is_context` makes no tag or category, but may bear one out.
+    """
     now = status(recipe.settings)
     judged = with_words(tweets, recipe).with_columns(
         status=now, unsaved=pl.col("unsaved") | pl.col("status").ne_missing(now)
     )
-    return with_tags(judged, recipe)
+    is_context = (pl.col("status") == "reply") & (pl.col("evidence") >= FOREIGN_BELOW)
+    return with_tags(judged, recipe).with_columns(
+        is_context=is_context & is_in_range(recipe.settings)
+    )

@@ -159,7 +159,8 @@ def in_handle() -> pl.Expr:
 def concept_columns(timeline: pl.Expr) -> dict[str, pl.Expr]:
     """For a term, most of these are 0."""
     scaled = {
-        name: pl.col(name).fill_null(0) * pl.col("scale") for name in ("user_sub", "user_top")
+        name: pl.col(name).fill_null(0) * pl.col("scale")
+        for name in ("user_sub", "user_top", "reply_sub", "reply_top", "replies")
     }
     tweets, tops = pl.col("tweets"), numbered_categories()["top"].unique(maintain_order=True)
     return {
@@ -169,6 +170,10 @@ def concept_columns(timeline: pl.Expr) -> dict[str, pl.Expr]:
         **{f"top_{top}": pl.col("top").eq_missing(top) for top in tops},
         **{name: total.log1p() for name, total in scaled.items()},
         **{f"{name}_share": (total / timeline).sqrt() for name, total in scaled.items()},
+        "with_replies": ((tweets + pl.col("replies").fill_null(0)) * pl.col("scale")).log1p(),
+        # Its place among the user's candidates, and among those of its category.
+        "place": tweets.rank("min", descending=True).over("user").log(),
+        "place_in_sub": tweets.rank("min", descending=True).over("user", "sub").log(),
         "of_category": tweets / pl.max_horizontal(tweets, "user_sub"),
         "is_concept": pl.col("concept").is_not_null(),
         "is_category": pl.col("is_category").fill_null(False),

@@ -16,6 +16,8 @@ FRAGMENT = 0.6
 MAIN_WORTH = 0.6
 # How much a tag loses by resting on the same tweets as a better one.
 OVERLAP_COST = 0.4
+# Types of concept whose accounts are about them, and not theirs.
+SUBJECTS = ["cause", "trade", "pastime", "topic", "genre"]
 KEPT = "node user user_id key tag concept_id is_inferred is_alias count words timeline".split()
 
 
@@ -25,7 +27,8 @@ def is_own_name() -> pl.Expr:
     is_topic = (pl.col("topic").fill_null(0) >= 0.7) | pl.col("concept").is_not_null()
     is_person = pl.col("type").is_in(["person", "artist", "athlete"]).fill_null(False)
     is_whole, is_part = pl.col("own") >= 0.85, pl.col("own") >= 0.3
-    return is_whole & is_name | is_part & (is_name & ~is_topic | is_person)
+    is_own = is_whole & is_name | is_part & (is_name & ~is_topic | is_person)
+    return is_own | pl.col("is_own_account") & ~pl.col("type").is_in(SUBJECTS).fill_null(True)
 
 
 def may_be_tag() -> pl.Expr:

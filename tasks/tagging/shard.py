@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from ..concepts.meaning import Meaning, read_meaning
+from ..concepts.meaning import Meaning
 from ..concepts.summing import packed, tweet_categories, user_categories
 from ..text.language import english_share
 from .analyse import is_english
-from .describing import describe_terms
+from .describing import Terms, describe_terms
 from .interests import choose
 from .ranker import load_ranker, rate
 from .recipe import Recipe
@@ -33,10 +33,9 @@ def textrank_tags(stems: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
 
 
 def interest_tags(
-    tokens: Tokens, stems: pl.DataFrame, meaning: Meaning, recipe: Recipe
+    tokens: Tokens, terms: Terms, recipe: Recipe
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The tags, and the tweets behind each."""
-    terms = describe_terms(tokens, stems, meaning)
     chances = rate(terms.features, terms.table["concept_id"], *load_ranker())
     least = pl.when(pl.col("timeline") >= ENOUGH_TWEETS).then(LEAST).otherwise(LEAST_WHEN_THIN)
     # Up to half of the best terms overlap with better ones.
@@ -55,12 +54,17 @@ def interest_tags(
     return tags, uses.select("user_id", "rank", "tag", tweet_id).sort("user_id", "rank")
 
 
-def meaning_tables(tokens: Tokens, meaning: Meaning, recipe: Recipe) -> dict[str, pl.DataFrame]:
+def meaning_tables(
+    tokens: Tokens, meaning: Meaning, replies: Meaning, recipe: Recipe
+) -> dict[str, pl.DataFrame]:
     users = tokens.tweets["user"]
     about = tweet_categories(
         meaning.chances, tokens.texts(), users, recipe.own_categories, recipe.screen
     )
-    summed, rows = user_categories(about, users).sort("user", "sub"), packed(about, meaning)
+    summed, rows = (
+        user_categories(about, users, replies).sort("user", "sub"),
+        packed(about, meaning),
+    )
     return {
         "categories": summed.drop("user").with_columns(
             tokens.users["user_id"].gather(summed["user"])
@@ -107,8 +111,8 @@ def rank_users(analysed: pl.DataFrame, recipe: Recipe) -> dict[str, pl.DataFrame
     stems = stems.with_columns(
         tokens.users["user_id"].gather(stems["user"]), key=tokens.stems.gather(stems["stem"])
     )
-    meaning = read_meaning(tokens.texts(), tokens.tweets["user"], tokens.are_names(), recipe.screen)
-    interests, evidence = interest_tags(tokens, stems, meaning, recipe)
+    meanings = tokens.meanings(recipe.screen)
+    interests, evidence = interest_tags(tokens, describe_terms(tokens, stems, *meanings), recipe)
     listed = interests.group_by("user_id").agg(interests=pl.col("rank").count())
     users = (
         describe_users(analysed, recipe)
@@ -116,7 +120,7 @@ def rank_users(analysed: pl.DataFrame, recipe: Recipe) -> dict[str, pl.DataFrame
         .join(listed, on="user_id", how="left")
         .with_columns(note=note(recipe.settings.top))
     )
-    return meaning_tables(tokens, meaning, recipe) | {
+    return meaning_tables(tokens, *meanings, recipe) | {
         "users": users.drop("interests"),
         "stems": stems.select("user_id", "count", stem="key", spelling="tag"),
         "tags": pl.concat(

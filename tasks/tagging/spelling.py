@@ -10,8 +10,8 @@ import polars as pl
 from ..concepts.table import slug
 from ..screening.keys import tag_key, tag_keys
 from ..text.hashtags import readable
+from ..text.language import spellings
 from .mentions import CONNECTORS
-from .ranker import DATA
 
 LONGEST_INITIALS = 6
 
@@ -19,7 +19,7 @@ LONGEST_INITIALS = 6
 @cache
 def usual_forms() -> tuple[dict[str, str], dict[str, str]]:
     """Each word's usual letter case; and each key's usual spelling, singular or plural."""
-    table = pl.read_parquet(DATA / "spellings.parquet")
+    table = spellings()
     cases = table.select(pl.col("spelling").str.to_lowercase().alias("lower"), "spelling")
     usual = table.filter("is_usual").select(tag_key(pl.col("spelling")).alias("key"), "spelling")
     return dict(cases.iter_rows()), dict(usual.iter_rows())
@@ -48,19 +48,19 @@ def standard(tag: str, key: str, last_key: str) -> str:
 def with_standard_names(tags: pl.DataFrame) -> pl.DataFrame:
     """Respell the rows that have no `concept_id`, and give them one.
 
-    One that `is_alias` is not that concept, and stays in lower case to show it.
+    One that `is_alias` and comes out with capitals would be a second name for that concept.
     """
     is_term = pl.col("concept_id").is_null()
     terms = tags.filter(is_term).select("tag", "key").unique()
     plain = [readable(tag) for tag in terms["tag"]]
     last_keys = tag_keys([tag.replace("-", " ").split()[-1] for tag in plain])
     names = pl.Series(map(standard, plain, terms["key"], last_keys, strict=True), dtype=pl.String)
-    name = pl.when("is_alias").then(pl.col("name").str.to_lowercase()).otherwise("name")
     return (
         tags.join(
             terms.with_columns(name=names), on=["tag", "key"], how="left", maintain_order="left"
         )
-        .with_columns(tag=pl.when(is_term).then(name).otherwise("tag"))
+        .with_columns(tag=pl.when(is_term).then("name").otherwise("tag"))
+        .filter(~(pl.col("is_alias") & pl.col("tag").str.contains(r"\p{Lu}")))
         .with_columns(pl.col("concept_id").fill_null("term:" + slug(pl.col("tag"))))
         .drop("name")
     )

@@ -18,7 +18,7 @@ FILLER = 0.1
 ENOUGH_TWEETS = 50
 # With fewer, one mention is enough for a known term that is this likely to name an interest.
 ONCE_IS_ENOUGH = 0.5
-FEWEST_TO_INFER = 3  # tweets
+FEWEST_TO_INFER = 3
 WRITING = "is_hashtag is_proper is_verb is_lower goes_on is_modified cuts_name".split()
 CONTEXT = ["about", "in_own_top", "in_own_sub"]
 
@@ -84,14 +84,23 @@ def plausible(terms: pl.DataFrame, users: pl.DataFrame, lexicon: Lexicon) -> pl.
     )
 
 
+def enough_evidence(meaning: Meaning, replies: Meaning) -> pl.DataFrame:
+    """For a concept that no tweet names, there must be several tweets, replies included."""
+    pair = ["user", "concept"]
+    shown = pl.concat([meaning.shown(), replies.shown()]).group_by(pair).agg(pl.sum("tweets"))
+    named = meaning.evidence.filter(NAMES_IT).select(pair)
+    kept = pl.concat([named, shown.filter(pl.col("tweets") >= FEWEST_TO_INFER).select(pair)])
+    return meaning.evidence.join(kept, on=pair, how="semi")
+
+
 def all_mentions(
-    tokens: Tokens, meaning: Meaning, users: pl.DataFrame, lexicon: Lexicon
+    tokens: Tokens, meaning: Meaning, replies: Meaning, users: pl.DataFrame, lexicon: Lexicon
 ) -> pl.DataFrame:
     """A row per mention of a term, or piece of evidence for a concept, in order of `node`.
 
     A node is one user's term or concept. Its rows that are words say how those were written.
     """
-    sequence, evidence = Sequence(tokens), meaning.evidence
+    sequence, evidence = Sequence(tokens), enough_evidence(meaning, replies)
     taken = evidence.filter(NAMES_IT).drop_nulls("start")
     terms = find_terms(sequence, lexicon.names, taken)
     terms = plausible(
@@ -114,10 +123,6 @@ def all_mentions(
             [words, rows.filter(pl.col("length").is_null()).drop("start", "length")], how="diagonal"
         )
         .with_columns(pair=pair)
-        .filter(
-            (pl.col("tweet").n_unique() >= FEWEST_TO_INFER).over("pair")
-            | NAMES_IT.any().over("pair")
-        )
         .sort("pair", "tweet", "way", "start")
         .with_columns(node=pl.col("pair").rle_id())
         .drop("pair", "index")

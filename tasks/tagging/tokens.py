@@ -6,6 +6,8 @@ import numpy as np
 import polars as pl
 
 from ..concepts.matching import Texts
+from ..concepts.meaning import Meaning, read_meaning
+from ..screening.screen import Screen
 from ..text.coded import Coded, split_at_gaps
 
 
@@ -14,7 +16,8 @@ class Tokens:
     """`table` has user, tweet, word, stem (0 unless a candidate), pos and after_gap.
 
     Users, tweets, words and stems are numbered in sorted order. Sums and ties therefore come out
-    the same, whichever other users share the shard and however its rows arrived.
+    the same, whichever other users share the shard and however its rows arrived. `replies` has
+    user, words and marks, for those users' replies to others.
     """
 
     tweets: pl.DataFrame
@@ -22,11 +25,20 @@ class Tokens:
     words: pl.Series
     stems: pl.Series
     table: pl.DataFrame
+    replies: pl.DataFrame
 
     def texts(self) -> Texts:
         offsets = np.concatenate([[0], self.tweets["pos"].str.len_bytes().cum_sum()])
         words = Coded(self.words, self.table["word"].to_numpy(), offsets)
         return Texts(words, ~self.table["after_gap"].to_numpy(), self.tweets["marks"])
+
+    def meanings(self, screen: Screen) -> tuple[Meaning, Meaning]:
+        """Of the tweets, and of the replies, which have no POS tags."""
+        replies = Texts.of(self.replies)
+        return (
+            read_meaning(self.texts(), self.tweets["user"], self.are_names(), screen),
+            read_meaning(replies, self.replies["user"], np.zeros_like(replies.joined), screen),
+        )
 
     def are_names(self) -> np.ndarray:
         """Whether each token is a proper noun with a capital."""
@@ -59,4 +71,6 @@ def read_tokens(analysed: pl.DataFrame) -> Tokens:
         "pos": np.frombuffer(tweets["pos"].str.join("").item().encode(), np.uint8),
         "after_gap": ~joined,
     }
-    return Tokens(tweets, users, words, stems, pl.DataFrame(columns))
+    replies = analysed.filter("is_context", pl.col("words") != "").join(users, on="user_id")
+    replies = replies.sort("user", "tweet_id").select("user", "words", "marks")
+    return Tokens(tweets, users, words, stems, pl.DataFrame(columns), replies)

@@ -54,3 +54,9 @@ def english_share(evidence: pl.Expr) -> pl.Expr:
     """Of a user's tweets whose language is clear, the share in English; null if there are none."""
     english, foreign = (evidence > ENGLISH_ABOVE).sum(), (evidence < FOREIGN_BELOW).sum()
     return (english / (english + foreign)).fill_nan(None)
+
+
+@cache
+def spellings() -> pl.DataFrame:
+    """Each word's or phrase's usual `spelling`, and whether it `is_usual` among its key's forms."""
+    return pl.read_parquet(DATA / "spellings.parquet")
