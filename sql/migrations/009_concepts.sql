@@ -10,8 +10,8 @@ UPDATE internal.tags SET confidence = score WHERE method = 'interests';
 -- them by `number`.
 CREATE TABLE internal.concepts (
     number INTEGER NOT NULL,
-    concept_id VARCHAR NOT NULL,
-    name VARCHAR NOT NULL,
+    concept_id VARCHAR NOT NULL USING COMPRESSION fsst,
+    name VARCHAR NOT NULL USING COMPRESSION fsst,
     type VARCHAR NOT NULL,
     category VARCHAR
 );

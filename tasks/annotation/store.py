@@ -108,7 +108,7 @@ def open_store(workspace: Workspace) -> Iterator[Store]:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)  # It holds the secrets. SQLite gives its log the same mode.
-    with closing(sqlite3.connect(path, PATIENCE_SECONDS, isolation_level=None)) as db:
+    with closing(sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)) as db:
         db.row_factory = sqlite3.Row
         store = Store(db)
         try:

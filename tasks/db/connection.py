@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import duckdb
@@ -35,8 +35,9 @@ def connect(workspace: Workspace, *, read_only: bool = False) -> Iterator[Connec
     }
     name = f":memory:{workspace.root.name}" if workspace.is_in_memory else workspace.database
     with duckdb.connect(name, read_only and not workspace.is_in_memory, config) as db:
-        # Not SET enable_progress_bar, which in Jupyter fails without ipywidgets.
-        db.execute("SET TimeZone = 'UTC'; PRAGMA disable_progress_bar")
+        db.execute("SET TimeZone = 'UTC'")
+        with suppress(duckdb.InvalidInputException):  # In Jupyter without ipywidgets it has none.
+            db.execute("SET enable_progress_bar = false")
         limit_memory(db, MEMORY_LIMIT, os.cpu_count() or 1)
         yield db
 

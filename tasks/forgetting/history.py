@@ -59,7 +59,7 @@ def clean_history(workspace: Workspace) -> None:
         value = json.loads(stored) if isinstance(stored, str) else None
         return bool(blot(value) != value)
 
-    with closing(sqlite3.connect(path, WAIT_SECONDS)) as history:
+    with closing(sqlite3.connect(path, timeout=WAIT_SECONDS)) as history:
         history.create_function("has_name", 1, has_name)
         history.create_function("blotted", 1, blot)
         history.create_function("blotted_json", 1, lambda text: json.dumps(blot(json.loads(text))))

@@ -94,7 +94,7 @@ class Lattice:
         boundaries = np.flatnonzero((path == 0) | (path % 2 == 1))
         starts = np.flatnonzero(path % 2 == 1)
         ends = boundaries[np.searchsorted(boundaries, starts, side="right")]
-        chosen = np.append(marginals[np.arange(len(marginals)), path[:-1]], 1)
+        chosen = np.append(marginals[np.arange(len(marginals)), path[:-1]], np.float64(1))
         least = np.minimum.reduceat(chosen, boundaries)[np.searchsorted(boundaries, starts)]
         going_on = marginals[ends % max(len(marginals), 1), path[starts] + 1]
         owners = self.sentence[starts]

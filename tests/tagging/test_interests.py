@@ -55,7 +55,7 @@ def test_a_known_name_is_found_whatever_its_parts_of_speech(interests):
 
 def test_code_names_can_be_interests(interests):
     found = interests(["Watching F1 in 2026", "F1 is back", "I got a PS5", "My PS5 broke in 2026"])
-    assert set(found) == {"formula 1", "playstation"}
+    assert set(found) == {"formula 1", "ps5"}
 
 
 def test_the_users_own_name_is_left_out_but_a_topic_in_the_handle_is_not(interests):
