@@ -44,7 +44,7 @@ def main() -> None:
     covered = (
         covers.drop_nulls().unique().group_by("method").agg(covered=100 * pl.len() / len(mains))
     )
-    garbled = ranked.group_by("method").agg(100 * pl.mean("garbled"))
+    garbled = ranked.group_by("method").agg(garbled=100 * pl.mean("garbled"))
     print(f"{len(mains)} main interests", garbled.join(covered, on="method").sort("covered"))
     scores = score_users(users, items, sheet["right"].to_numpy()[None].astype(float))
     is_everyday = pl.DataFrame(scores.users).select(IS_EVERYDAY).to_series().to_numpy()

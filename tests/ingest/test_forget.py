@@ -140,7 +140,7 @@ def test_a_name_goes_from_prefects_history(workspace, services):
     home = workspace.prefect_home
 
     def stored(sql):
-        with closing(sqlite3.connect(home / "prefect.db", 60)) as history:
+        with closing(sqlite3.connect(home / "prefect.db", timeout=60)) as history:
             return str(history.execute(sql).fetchall())
 
     def run(line):

@@ -89,11 +89,22 @@ def parse(text: bytes) -> Any:
     """One line's value. Raises ValueError with the reason if it has none."""
     line = text.decode(errors="surrogateescape")
     try:
-        return DECODER.decode(re.sub("[\udc80-\udcff]", UNDECODABLE, line).strip().rstrip(","))
+        value = DECODER.decode(re.sub("[\udc80-\udcff]", UNDECODABLE, line).strip().rstrip(","))
     except RecursionError:
         raise ValueError(TOO_DEEP) from None
     except ValueError as error:
         raise ValueError(_reason(error)) from None
+    if line.count("[") + line.count("{") > limits.JSON_DEPTH and _is_too_deep(value):
+        raise ValueError(TOO_DEEP)
+    return value
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(limits.JSON_DEPTH):
+        nests = (part.values() if isinstance(part, dict) else part for part in level)
+        level = [part for nest in nests for part in nest if isinstance(part, dict | list)]
+    return bool(level)
 
 
 def _reason(error: ValueError) -> str:
