@@ -69,6 +69,11 @@ def timelines(tokens: Tokens) -> pl.DataFrame:
     return tokens.users.with_columns(timeline=length, scale=(TIMELINE / length).clip(0, 1))
 
 
+def recurs(count: pl.Expr) -> pl.Expr:
+    """Twice, and more often in a long timeline: six times in 3,000 tweets."""
+    return count * pl.col("scale").sqrt() > 1.5
+
+
 def plausible(terms: pl.DataFrame, users: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
     """The mentions of terms worth scoring, with an `index` for each key, in order."""
     keys = terms.select("key").unique().join(lexicon.table, on="key", how="left")
@@ -79,17 +84,17 @@ def plausible(terms: pl.DataFrame, users: pl.DataFrame, lexicon: Lexicon) -> pl.
     count = pl.len().over(pl.col("user").cast(pl.UInt64) * len(keys) + pl.col("index"))
     found = found.hstack(users.select("timeline", "scale")[found["user"]]).with_columns(n=count)
     once_will_do = (pl.col("timeline") < ENOUGH_TWEETS) & pl.col("is_likely").fill_null(False)
-    return found.filter(once_will_do | (pl.col("n") * pl.col("scale").sqrt() > 1)).select(
-        *terms.columns, "index"
-    )
+    return found.filter(once_will_do | recurs(pl.col("n"))).select(*terms.columns, "index")
 
 
-def enough_evidence(meaning: Meaning, replies: Meaning) -> pl.DataFrame:
-    """For a concept that no tweet names, there must be several tweets, replies included."""
+def enough_evidence(meaning: Meaning, replies: Meaning, users: pl.DataFrame) -> pl.DataFrame:
+    """A concept needs several tweets or replies if none names it, or if the timeline is long."""
     pair = ["user", "concept"]
     shown = pl.concat([meaning.shown(), replies.shown()]).group_by(pair).agg(pl.sum("tweets"))
-    named = meaning.evidence.filter(NAMES_IT).select(pair)
-    kept = pl.concat([named, shown.filter(pl.col("tweets") >= FEWEST_TO_INFER).select(pair)])
+    shown = shown.hstack(users.select("scale")[shown["user"]])
+    shown = shown.filter((pl.col("scale") == 1) | recurs(pl.col("tweets")))
+    named = shown.join(meaning.evidence.filter(NAMES_IT), on=pair, how="semi")
+    kept = pl.concat([named, shown.filter(pl.col("tweets") >= FEWEST_TO_INFER)])
     return meaning.evidence.join(kept, on=pair, how="semi")
 
 
@@ -100,7 +105,7 @@ def all_mentions(
 
     A node is one user's term or concept. Its rows that are words say how those were written.
     """
-    sequence, evidence = Sequence(tokens), enough_evidence(meaning, replies)
+    sequence, evidence = Sequence(tokens), enough_evidence(meaning, replies, users)
     taken = evidence.filter(NAMES_IT).drop_nulls("start")
     terms = find_terms(sequence, lexicon.names, taken)
     terms = plausible(

@@ -12,13 +12,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import torch
-from stanza.models.common.vocab import UNK_ID
 from torch import Tensor
 from torch.nn.functional import linear
 
 from .coded import Coded
 from .quantised import STEPS, Linear, quantise
-from .stanza_model import PosModel
+from .stanza_model import UNK_ID, PosModel
 
 # Sequences at once. On a CPU, a batch's gates should stay in the second-level cache.
 BATCHES = {"cuda": 8192, "cpu": 384}

@@ -4,13 +4,21 @@ pyproject.toml bounds its version, and tests/text/test_tagger.py checks what thi
 """
 
 import json
+import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import stanza
 import torch
-from stanza.models.common.pretrain import Pretrain
-from stanza.models.pos.trainer import Trainer
+
+with warnings.catch_warnings():
+    # In Jupyter, Stanza's tqdm asks for ipywidgets, for bars that are never shown.
+    warnings.filterwarnings("ignore", "IProgress not found")
+    import stanza
+    from stanza.models.common.pretrain import Pretrain
+    from stanza.models.common.vocab import UNK_ID
+    from stanza.models.pos.trainer import Trainer
+
+__all__ = ["UNK_ID", "PosModel", "stanza_pipeline"]
 
 
 class PosModel(Trainer):

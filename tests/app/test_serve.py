@@ -150,7 +150,9 @@ def test_a_schedule_fires_and_imports_the_inbox(served, folder, published):
     artifacts = served.artifacts(run["id"])
     assert artifacts["progress"] == 100
     assert "Not imported" in artifacts["markdown"]
-    assert published(folder, "SELECT DISTINCT tag FROM user_tags WHERE handle = 'inez' ORDER BY 1") == [("kayak",), ("kayaking",)]
+    assert published(
+        folder, "SELECT DISTINCT tag FROM user_tags WHERE handle = 'inez' ORDER BY 1"
+    ) == [("kayak",), ("kayaking",)]
 
 
 def test_a_failed_run_says_what_to_do(served):

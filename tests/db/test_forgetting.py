@@ -97,9 +97,9 @@ def test_a_row_number_is_forgotten_in_one_file_only(workspace, tmp_path, forget_
     ]
     for step in steps[:: -1 if forget_first else 1]:
         step()
-    load(workspace, tweets(tmp_path / "b.csv", "1,mara,,Raku firing", "2,mara,,Stoneware glaze"))
+    load(workspace, tweets(tmp_path / "b.csv", "1,mara,,Saggar firing", "2,mara,,Stoneware glaze"))
     load(workspace, tweets(tmp_path / "again.csv", *wrens))
-    assert texts(workspace) == ["Gravel ride", "Raku firing", "Stoneware glaze"]
+    assert texts(workspace) == ["Gravel ride", "Saggar firing", "Stoneware glaze"]
 
 
 @pytest.mark.parametrize("between", [", ", " ", ";", "\n"])
@@ -130,11 +130,11 @@ def test_a_mistyped_name_is_said_first_and_deletes_nothing(cli, workspace, tmp_p
 
 
 def test_no_summary_names_a_forgotten_author_of_an_inbox_file(workspace):
-    write(workspace.inbox / "mara_kiln.csv", "text\nRaku firing\n")
+    write(workspace.inbox / "mara_kiln.csv", "text\nSaggar firing\n")
     refresh(workspace.root)
     forget_flow(["mara_kiln"], workspace=workspace.root)
-    write(workspace.inbox / "mara_kiln.csv", "text\nRaku firing\nStoneware glaze\n")
+    write(workspace.inbox / "mara_kiln.csv", "text\nSaggar firing\nStoneware glaze\n")
     write(workspace.inbox / "mara_kiln.json", "{broken")
     summary = " ".join(refresh(workspace.root).notes)
     assert "[forgotten]'s" in summary and "Not imported" in summary
-    assert "mara_kiln" not in summary and holding(workspace, "mara_kiln", "raku") == []
+    assert "mara_kiln" not in summary and holding(workspace, "mara_kiln", "saggar") == []

@@ -25,11 +25,11 @@ pytestmark = pytest.mark.usefixtures("prefect_server")
 def test_an_import_with_the_wrong_author_column(cli, workspace, tmp_path, published):
     tag_users([tweets(tmp_path / "a.csv", *OTHERS)], top=2, workspace=workspace.root)
     before = snapshot(workspace)
-    file = write(tmp_path / "b.csv", "author,app,text\nmara_kiln,phantom,Raku firing\n")
+    file = write(tmp_path / "b.csv", "author,app,text\nmara_kiln,tootpad,Saggar firing\n")
     tag_users([file], 2, options=ImportOptions(author_column="app"), workspace=workspace.root)
     said = cli("unimport", file).stdout.split()
     assert " ".join(said[:10]) == "imports taken back 1 tweets removed 1 users removed 1"
-    assert snapshot(workspace) == before and holding(workspace, "phantom", "raku") == []
+    assert snapshot(workspace) == before and holding(workspace, "tootpad", "saggar") == []
     assert "has not been imported" in cli("unimport", file, check=False).stderr
     tag_users([file], workspace=workspace.root)
     assert ("mara_kiln",) in published(workspace, "SELECT handle FROM user_tags")

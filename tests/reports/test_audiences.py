@@ -45,15 +45,8 @@ def test_communities_are_the_themes_and_are_named_by_them(town, published, ask):
     assert len(found) == len(THEMES)
     for theme, topics in THEMES.items():
         (tags,) = [tags for tags, users in found if set(ids(theme)) <= set(users)]
-        assert set(tags[:3]) <= {
-            *topics,
-            "golf",
-            "tennis",
-            "pro cycling",
-            "programming",
-            "cooking",
-            "running",
-        }
+        others = {topic for name in THEMES.keys() - {theme} for topic in THEMES[name]}
+        assert set(tags[:3]) & set(topics) and not set(tags) & others
     assert "The first 1 of 3 communities" in ask("communities", "--limit", 1)
     assert "no community 9" in ask("communities", 9, fails=True)
 
