@@ -24,8 +24,13 @@ AWKWARD = {
     "rider0": ["My diabetes is bad but I love cycling", "I hate my diabetes", "#DiabetesLife"] * 2
     + ["I love origami after chemo", "We talked about origami at the mosque"],
     "cook0": ["I love poker", "We talked about poker again", "I would always choose poker"],
-    "coder0": [MARKUP, FORMULA, "My chess club plays #chess"]
-    + ["We talked about #ClimateChange", "The climate will change"],
+    "coder0": [
+        MARKUP,
+        FORMULA,
+        "My chess club plays #chess",
+        "We talked about #ClimateChange",
+        "The climate will change",
+    ],
     "quillfeather": ["I love Quillfeather and chess", "I met #TeamQuillfeather", "I love pizza"],
 }
 
