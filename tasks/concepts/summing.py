@@ -48,7 +48,7 @@ def load_bars() -> pl.DataFrame:
 
 
 def strengths(chances: pl.DataFrame, users: pl.Series, replies: Meaning) -> pl.DataFrame:
-    """user, sub, tweets, share, and `strength`: the evidence for it, over what is usually enough."""
+    """user, sub, tweets, share, and `strength`: its evidence, over what is usually enough."""
     own = chances.with_columns(user=users.gather(chances["tweet"]), is_about=IS_ABOUT)
     summed = (
         pl.concat([own, replies.chances], how="diagonal")
