@@ -15,8 +15,10 @@ run: $(VENV)/installed
 serve: $(VENV)/installed
 	$(BIN)/fieldmarks serve
 
+# Tests often wait for servers, so three processes fill two cores.
 test: $(VENV)/installed-for-tests
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
+		$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 # Mypy needs the folders in their installed shape, as one `fieldmarks` package.
 lint: $(VENV)/installed-for-tests

@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 from pathlib import Path
@@ -17,6 +18,7 @@ def pytest_configure(config):
     """Choose the test server's port before any test module imports Prefect."""
     from tempfile import TemporaryDirectory
 
+    gc.set_threshold(200_000)  # As commands do.
     home = TemporaryDirectory(prefix="fieldmarks-tests-", ignore_cleanup_errors=True)
     config.add_cleanup(home.cleanup)
     config.listener = listen(0)
