@@ -1,11 +1,15 @@
 import gc
+import io
 import os
 import subprocess
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import duckdb
 import pytest
 
+from fieldmarks.app.cli import main
 from fieldmarks.app.prefect_host.address import Address, announce
 from fieldmarks.app.prefect_host.login import new_login
 from fieldmarks.app.prefect_host.server import listen, server_process, use_prefect_home
@@ -59,12 +63,27 @@ def published():
 
 
 @pytest.fixture
-def cli(prefect_server, workspace):
+def launch():
+    """Runs a command line in this process, which has Prefect and torch imported already."""
+
+    def run(command):
+        with (
+            patch.dict(os.environ),
+            redirect_stdout(io.StringIO()) as out,
+            redirect_stderr(io.StringIO()) as err,
+        ):
+            status = main(command[1:])
+        return subprocess.CompletedProcess(command, status, out.getvalue(), err.getvalue())
+
+    return run
+
+
+@pytest.fixture
+def cli(prefect_server, workspace, launch):
     """cli("tag", path): the real command in `workspace`, sharing the tests' Prefect server."""
 
-    def run(*args, check=True, env=None):
-        command = [FIELDMARKS, "--workspace", str(workspace.root), *map(str, args)]
-        done = subprocess.run(command, capture_output=True, text=True, env=os.environ | (env or {}))
+    def run(*args, check=True):
+        done = launch([FIELDMARKS, "--workspace", str(workspace.root), *map(str, args)])
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == 0 or not check, done.stderr
         return done

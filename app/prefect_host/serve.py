@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from multiprocessing.connection import Pipe, wait
 
 from ...tasks.core.errors import UserError
+from ...tasks.core.lifetime import LOOK_EVERY
 from ...tasks.workspace import VARIABLE, Workspace
 from .address import Address, announce
 from .login import chosen_login, how_to_log_in, kept_login
@@ -67,7 +68,10 @@ def serve(workspace: Workspace, port: int | None) -> None:
         print(f"Files in {workspace.inbox} are imported by the daily refresh.")
         print(f"Prefect UI: {address.url}")
         print(how_to_log_in(workspace, address.login), flush=True)
-        if stop_asked not in wait([stop_asked, server.sentinel, worker.sentinel]):
+        # A signal that another thread takes does not end a wait, so no wait is for long.
+        while not (ready := wait([stop_asked, server.sentinel, worker.sentinel], LOOK_EVERY)):
+            pass
+        if stop_asked not in ready:
             raise UserError("Prefect's server or worker stopped. Run `fieldmarks serve` again.")
     with suppress(OSError):  # After SIGHUP there is no terminal.
         print("Stopped.", flush=True)

@@ -73,8 +73,8 @@ def run_server(listener: socket.socket, temporary: bool) -> None:
     # Prefect would put the path into a URL as it is, and a `?` in it would name another file.
     database = quote(str(Path(home, "prefect.db")))
     os.environ["PREFECT_SERVER_DATABASE_CONNECTION_URL"] = f"sqlite+aiosqlite:///{database}"
+    collect_seldom()
     if temporary:
-        collect_seldom()
         os.environ.update(
             PREFECT_SERVER_UI_ENABLED="false",
             PREFECT_SERVER_REGISTER_BLOCKS_ON_START="false",

@@ -8,13 +8,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...tasks.core.lifetime import GRACE, ctrl_c_held, exit_with_parent
+from ...tasks.core.lifetime import GRACE, collect_seldom, ctrl_c_held, exit_with_parent
 
 
 def run_worker(pool: str) -> None:
     # The runs that the worker starts join its process group, so that one signal ends them all.
     os.setpgid(0, 0)
     exit_with_parent(lambda: os.killpg(0, signal.SIGTERM))
+    collect_seldom()
     os.environ["PREFECT_WORKER_QUERY_SECONDS"] = "2"
 
     from prefect.workers.process import ProcessWorker

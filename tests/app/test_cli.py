@@ -8,6 +8,12 @@ from fieldmarks.tasks.db.results import open_results
 from tests.corpus import EXAMPLES, example_rows, tag, timelines, write_csv
 
 
+@pytest.fixture
+def launch():
+    """Here each command is a process of its own."""
+    return lambda command: subprocess.run(command, capture_output=True, text=True)
+
+
 def test_tag_reports_progress_counts_tags_and_provenance(cli, workspace, published):
     done = cli("tag", EXAMPLES, "--top", 4)
     assert "Tagged shard 1 of 1" in done.stderr

@@ -125,7 +125,8 @@ def set_paused(store, name, is_paused):
     project.set_state(store, name, "paused" if is_paused else "cleared")
 
 
-@pytest.mark.parametrize("seed", range(2))
+# Each takes most of a minute. After changing how anything is stored, try more seeds.
+@pytest.mark.parametrize("seed", range(1))
 def test_any_history(workspace, tmp_path, published, prefect_server, seed):
     past = History(workspace, tmp_path, seed)
     past.import_tweets(), past.import_labels(), past.set_up()

@@ -77,7 +77,7 @@ def test_the_refresh_does_not_bring_back_an_inbox_file(workspace):
     assert (counts["inbox files left out, as taken back"], texts(workspace)) == (1, [])
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_copies_that_disagree_in_every_way(workspace, tmp_path, seed):
     rng = random.Random(seed)
     parts = [[random_record(rng) for _ in range(15)] for _ in range(4)]

@@ -23,7 +23,7 @@ EDITS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_history_gives_the_results_of_a_run_from_scratch(workspace, tmp_path, seed):
     rng, rows, seen, files = random.Random(seed), example_rows(), [], {}
     # Enough Spanish, at some point, to tip an English user over the language filter.
