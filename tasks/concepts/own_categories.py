@@ -42,11 +42,15 @@ def category_of(lines: list[Line], screen: Screen) -> OwnCategory:
             phrases += parts
         else:
             tweets.append(line.text)
-    if len(hidden := screen.verdicts(pl.Series(phrases + tweets)).filter("is_sensitive")):
+    verdicts = screen.verdicts(pl.Series(phrases + tweets))
+    hidden = verdicts.filter("is_sensitive")
+    # The judge errs on some jargon, so a stray word is left out and costs no more than that.
+    if name in hidden["tag"] or 2 * len(hidden) >= max(1, len(verdicts) - 1):
         raise first.error(
             f"[{name}] would reveal a sensitive attribute: {hidden['why'][0]}. If that is wrong, "
             "put those words under [allow] in sensitive.txt."
         )
+    phrases, tweets = ([x for x in given if x not in hidden["tag"]] for given in (phrases, tweets))
     return OwnCategory(name, parent or None, phrases, tweets)
 
 

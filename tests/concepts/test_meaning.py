@@ -7,8 +7,10 @@ import pytest
 
 import fieldmarks
 from fieldmarks.app.cli import main
+from fieldmarks.tasks.concepts.own_categories import read_own_categories
 from fieldmarks.tasks.core.errors import UserError
 from fieldmarks.tasks.db.migrations import migrate
+from fieldmarks.tasks.screening.screen import Screen
 from fieldmarks.tasks.text.hashtags import readable
 from fieldmarks.tasks.workspace import Workspace
 from tests.corpus import example_rows, tag, timelines
@@ -167,6 +169,12 @@ def test_a_bad_category_is_refused(workspace, text, said):
     (workspace.root / "categories.txt").write_text(text)
     with pytest.raises(UserError, match=said):
         tag(workspace)
+
+
+def test_one_withheld_word_is_left_out_of_a_category(tmp_path):
+    (tmp_path / "categories.txt").write_text("[beekeeping]\nbees, hive, apiary, insulin pump")
+    [own] = read_own_categories(tmp_path, Screen())
+    assert own.phrases == ["beekeeping", "bees", "hive", "apiary"]
 
 
 def test_the_users_lists_reach_concepts_and_categories(workspace, published):
