@@ -70,7 +70,7 @@ def answer(
             print(printable(f"Nobody has {topic!r} among their published interests."))
     if users or not unmatched:
         print(
-            f"{len(users):,} of {counted(everyone, 'user')} ({len(users) / max(everyone, 1):.0%})"
+            f"{len(users):,} of {counted(everyone, 'user')} ({len(users) / max(everyone, 1):.1%})"
         )
     return users
 

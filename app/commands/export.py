@@ -68,3 +68,5 @@ def export(
             print(f"Wrote {path}", flush=True)
         if job.veil and job.veil.interests.is_empty():
             print("No interest is shared by ten users, so this export holds none.")
+        elif job.veil:
+            tell("Interests that fewer than ten users share are left out.")

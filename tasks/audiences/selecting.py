@@ -8,7 +8,7 @@ from ..core.errors import UserError
 from ..db.results import Connection, rows
 
 Users = dict[str, dict[str, Any]]
-OPERATORS = {"and", "or", "not", ",", "(", ")"}
+OPERATORS = {"and", "or", "not", "but", ",", "(", ")"}
 # No name has more words than this, and no question more.
 LONGEST_NAME, MOST_WORDS = 7, 100
 EXAMPLE = "Write it as: sport and (music or gaming) and not football"
@@ -27,6 +27,10 @@ def split_topics(db: Connection, question: str) -> list[str]:
         size = next(named, stops[0])
         parts.append(f'"{" ".join(words[:size]).strip(chr(34))}"' if size else words[0].lower())
         del words[: size or 1]
+        if parts[-2:] == [",", "but"]:
+            del parts[-2]
+        elif parts[-2:] == [",", "not"]:
+            parts[-2] = "but"
     return parts
 
 
@@ -47,7 +51,7 @@ def together(ids: set[str], *sides: Users) -> Users:
 
 @dataclass
 class Selection:
-    """Reads `parts` from the left. `not` binds tightest, then `and`, then `or`."""
+    """Reads `parts` from the left. `not` binds tightest, then `and`, `or` and `but`."""
 
     db: Connection
     parts: list[str]
@@ -57,6 +61,15 @@ class Selection:
 
     def takes(self, *operators: str) -> bool:
         return bool(self.parts and self.parts[0] in operators and self.parts.pop(0))
+
+    def whole(self) -> Users:
+        users = self.any_of()
+        while self.takes("but"):
+            if not self.takes("not"):
+                raise UserError(f"`but` goes with `not`. {EXAMPLE}")
+            unwanted = self.any_of()  # All that follows: `but not golf or tennis`.
+            users = {id: row for id, row in users.items() if id not in unwanted}
+        return users
 
     def any_of(self) -> Users:
         users = self.all_of()
@@ -78,7 +91,7 @@ class Selection:
             unwanted = self.one()
             return {id: row for id, row in self.everyone.items() if id not in unwanted}
         if self.takes("("):
-            users = self.any_of()
+            users = self.whole()
             if not self.takes(")"):
                 raise UserError(f"A bracket is not closed. {EXAMPLE}")
             return users
@@ -96,7 +109,7 @@ def select_users(
     """The users, keenest first; how many there are in all; and the topics that nobody has."""
     everyone = {row["user_id"]: row for row in rows(db, "audiences/everyone")}
     selection = Selection(db, split_topics(db, question), least, everyone)
-    users = selection.any_of()
+    users = selection.whole()
     if selection.parts:
         raise UserError(f"{selection.parts[0]} is out of place. {EXAMPLE}")
     ordered = sorted(users.values(), key=lambda x: (-x["tweets"] * x["share"], x["user_id"]))

@@ -5,7 +5,7 @@ import polars as pl
 
 from ..screening.keys import tag_key
 from ..text.clean import clean
-from ..text.hashtags import split_words
+from ..text.hashtags import readable
 from ..text.lexicon import load_lexicon
 from ..text.slang import load_slang
 from .aliases import bare, bare_words, inflected
@@ -44,8 +44,8 @@ def centre(category: OwnCategory) -> np.ndarray:
 
 
 def word_chances(words: pl.Series, directions: np.ndarray) -> np.ndarray:
-    """A row per word and a column per category. A hashtag counts as the best word inside it."""
-    inside = [[word, *split_words(word)] if word.startswith("#") else [word] for word in words]
+    """A row per word and a column per category. A hashtag counts as its best sure word."""
+    inside = [[word, *readable(word).split()] if word[:1] == "#" else [word] for word in words]
     vectors = load_lexicon().vectors
     parts = known(pl.Series(inside).explode())
     likeness = (vectors @ directions.T)[parts["index"].fill_null(len(vectors) - 1).to_numpy()]
@@ -74,7 +74,7 @@ def listed_chances(texts: Texts, own: list[OwnCategory]) -> pl.DataFrame:
     forms = pl.concat(listed.with_columns(form=form) for form in spellings).filter(
         pl.col("form") != ""
     )
-    index = index_of(pl.concat([forms, inflected(forms)]))
+    index = index_of(pl.concat([forms, inflected(forms).filter(~pl.col("is_ambiguous"))]))
     return find_forms(texts.words, texts.joined, index).select("start", "number", "chance")
 
 

@@ -125,6 +125,9 @@ def test_an_audience_is_a_category_a_concept_or_a_mix(audience):
     assert audience("soccer") == audience("#MUFC") == {"red"}
     assert audience("sport", "and", "music") == {"hoops"}
     assert audience("sport and not (baseball or ice hockey)") == sport - {"pitcher", "puck"}
+    for question in ("sport but not baseball or ice hockey", "sport, not baseball, ice hockey"):
+        assert audience(question) == sport - {"pitcher", "puck"}
+    assert audience("music or food and drink, but not sport") == {"pie"} - sport
     assert audience("food and drink,music") == {"pie", "hoops"}
     assert audience("not", "sport", "and", "not", "food", "and", "drink") == {"keeper", "darling"}
     assert audience("sport and not cancer") == set()
@@ -169,6 +172,13 @@ def test_a_bad_category_is_refused(workspace, text, said):
     (workspace.root / "categories.txt").write_text(text)
     with pytest.raises(UserError, match=said):
         tag(workspace)
+
+
+def test_a_category_ignores_a_doubtful_split_or_singular(tmp_path):
+    (tmp_path / "categories.txt").write_text("[real ale]\nbrewery, stout, pale ale, pint, hops")
+    texts = ["Fab new book #CartesPostales", "The Irish hip hop scene", "A stout at the brewery"]
+    found = fieldmarks.categories(texts, workspace=tmp_path)
+    assert ["real ale" in names for names in found] == [False, False, True]
 
 
 def test_one_withheld_word_is_left_out_of_a_category(tmp_path):
