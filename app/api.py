@@ -103,7 +103,8 @@ def tag(
     with passing_workspace() as passing, in_pythons_words(passing.root), progress() as tell:
         home = existing(workspace) if workspace else passing
         settings = load_settings(home, keep_sensitive=keep_sensitive, **options)
-        recipe, files = load_recipe(home.root, settings), as_files(tweets, passing.root / "frame")
+        recipe = load_recipe(home.root, settings, is_kept=False)
+        files = as_files(tweets, passing.root / "frame")
         read = add_files(passing, files, ImportOptions(**reading), lambda text: tell(text, 0))
         for note in read.notes:
             warnings.warn(as_keywords(note, passing.root), stacklevel=2)

@@ -73,7 +73,7 @@ def plain_recipe_peer(work: Path) -> Peer:
     import networkx as nx
     import Stemmer
 
-    from fieldmarks.tasks.text.tagger import stanza_pipeline
+    from fieldmarks.tasks.text.stanza_model import stanza_pipeline
 
     pipeline = stanza_pipeline(str(work / "default-size/tagger.pt"))
     stemmer = Stemmer.Stemmer("porter")

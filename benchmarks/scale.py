@@ -1,23 +1,8 @@
 """The cost of each stage of a tagging run, and what follows from it for a cluster."""
 
-import time
-import timeit
-from functools import partial
 from itertools import pairwise
-from pathlib import Path
 
-import polars as pl
-
-from fieldmarks.tasks.core.settings import Settings
-from fieldmarks.tasks.tagging.queries import TWEETS_PER_SHARD
-from fieldmarks.tasks.tagging.recipe import load_recipe
-from fieldmarks.tasks.tagging.shard import interest_tags
-from fieldmarks.tasks.tagging.stems import score_stems
-from fieldmarks.tasks.tagging.tokens import read_tokens
-from fieldmarks.tasks.workspace import Workspace
-from training.timelines import analysed
-
-from .measure import Cost, fresh
+from .measure import Cost
 
 # Each stage, and how the line of progress that opens it starts.
 STAGES = {
@@ -41,17 +26,6 @@ def stage_seconds(cost: Cost) -> dict[str, float]:
 
 def describe_stages(cost: Cost) -> str:
     return ", ".join(f"{stage} {spent:.1f}" for stage, spent in stage_seconds(cost).items())
-
-
-def interests_cpu_seconds(corpus: Path, work: Path) -> float:
-    """What the interests method adds to the shards, scaled up from one."""
-    tweets, workspace = pl.read_parquet(corpus), Workspace(fresh(work / "one-shard"))
-    tokens = read_tokens(analysed({"sample": tweets.head(TWEETS_PER_SHARD)}, workspace))
-    rank = partial(
-        interest_tags, tokens, score_stems(tokens), load_recipe(workspace.root, Settings())
-    )
-    laps = timeit.repeat(rank, timer=time.process_time, repeat=3, number=1)
-    return sorted(laps)[1] * len(tweets) / TWEETS_PER_SHARD
 
 
 def poster_estimate(cost: Cost, tweets: int, processes: int, stored_bytes: int) -> str:

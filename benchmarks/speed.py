@@ -25,7 +25,7 @@ from .corpus import PAPER_TWEETS, PAPER_USERS, write_corpus
 from .features import Input, time_features
 from .measure import Cost, fieldmarks, fresh, timed, typical
 from .peer_speed import time_peers
-from .scale import describe_stages, interests_cpu_seconds, poster_estimate
+from .scale import describe_stages, poster_estimate
 
 PARTS = ["start", "api", "peers", "scale", "small", "large"]
 EMPTY_FLOW = "from prefect import flow\nflow(lambda: None, name='empty')()"
@@ -122,7 +122,6 @@ def main() -> None:
         for name, spent in time_peers(data, corpus, work):
             print(f"{name}: {spent:,.0f} s, {spent / paper.seconds:.1f} × ours")
     if "scale" in args.only:
-        print(f"Of which the interests method: {interests_cpu_seconds(corpus, work):.0f} CPU s")
         time_scale(data, work, args.seed, paper)
     for size, given in inputs(data, corpus).items():
         if size not in args.only:

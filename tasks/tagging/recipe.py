@@ -32,17 +32,21 @@ class Recipe:
     lists: str
 
 
-def load_recipe(folder: Path, settings: Settings) -> Recipe:
-    """With the word lists in `folder`. Any may be missing."""
+def load_recipe(folder: Path, settings: Settings, *, is_kept: bool = True) -> Recipe:
+    """With the word lists in `folder`. Any may be missing.
+
+    Results that aren't kept meet no other version's, so for them the code is not read.
+    """
+    code = code_digest if is_kept else digest
     lists = lists_digest(folder)
     slang = load_slang(folder / "slang.txt")
     screen = load_screen(folder, keep_sensitive=settings.keep_sensitive)
-    cleaning = digest(code_digest("text.clean"), sorted(slang.meanings.items()), sorted(slang.kept))
+    cleaning = digest(code("text.clean"), sorted(slang.meanings.items()), sorted(slang.kept))
     model = Path(settings.tagger) if settings.tagger.endswith(".pt") else settings.tagger
-    tagging = digest(code_digest("text.candidates"), model, version("PyStemmer"))
+    tagging = digest(code("text.candidates"), model, version("PyStemmer"))
     chosen = settings.model_dump(mode="json", exclude=ONLY_SPEED)
     own = read_own_categories(folder, screen)
     yours = screen.contents(), [*map(vars, own)]
-    ranking = digest(cleaning, tagging, chosen, yours, code_digest(*RANKING))
+    ranking = digest(cleaning, tagging, chosen, yours, code(*RANKING))
     weighting = sql_digest("tagging/idf", "tagging/tfidf")
     return Recipe(settings, slang, screen, own, cleaning, tagging, ranking, weighting, lists)

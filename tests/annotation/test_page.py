@@ -5,6 +5,7 @@ import socket
 from urllib.parse import urlsplit
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect
 
 from fieldmarks.flows.continue_labelling import continue_labelling
@@ -168,7 +169,8 @@ def test_spans_keep_their_offsets_by_mouse_keyboard_and_touch(visit, workspace, 
         page.context.set_offline(False)
         press(page, "Submit")
         expect(page.locator("#code")).to_have_text("c0de")
-        take_in(workspace, store)
+        with FileLock(workspace.lock):  # As a flow holds it: the server reads the database too.
+            take_in(workspace, store)
     publish(workspace)
     rows = published(
         workspace, "SELECT text, spans FROM crowd_answers JOIN tweets USING (tweet_id)"
