@@ -20,6 +20,7 @@ from typing import NamedTuple
 import duckdb
 import polars as pl
 
+from fieldmarks.tasks.core.counts import Count
 from fieldmarks.tasks.db.migrations import migrate
 from fieldmarks.tasks.ingest.importing import add_files
 from fieldmarks.tasks.ingest.options import ImportOptions
@@ -166,7 +167,7 @@ def fieldmarks_import(path: Path, count: int) -> Cost:
         migrate(workspace)
 
         def read() -> None:
-            assert add_files(workspace, [path], ImportOptions()).counts["tweets added"] == count
+            assert add_files(workspace, [path], ImportOptions()).counts[Count.TWEETS_ADDED] == count
 
         return timed(read)
 

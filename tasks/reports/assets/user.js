@@ -41,7 +41,7 @@ function methodsCard(tags) {
         el("p", {}, el("span", {}, tag), el("small", {}, score.toFixed(method === "tfidf" ? 3 : 2))),
         bar(share),
       ])));
-  const about = hint("An interest’s score is the chance that it is right.");
+  const about = hint("Beside each interest is the chance that it is right.");
   return card("methods", "Three methods", about, el("div", { class: "methods" }, columns));
 }
 
